@@ -1,0 +1,55 @@
+# How every module of src/ is compiled, and who may include whom.
+
+# Gives a target the project's language level, warnings and floating-point rules.
+function(vegbake_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise /bigobj
+                                             $<$<BOOL:${VEGBAKE_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                             -Wno-sign-conversion -Wno-missing-field-initializers
+                                             $<$<BOOL:${VEGBAKE_WERROR}>:-Werror>)
+    # A fused multiply-add rounds once where other machines round twice.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # GCC 12's vectoriser fuses despite -ffp-contract=off.
+      if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)
+      else()
+        target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+      endif()
+    endif()
+  endif()
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
+endfunction()
+
+# vegbake_module(name [USES modules...] [LIBRARIES targets...])
+#
+# Makes the library vegbake_<name> from the current folder. Its include path holds links to its own
+# folder and those of the modules that it uses, so any other #include fails to compile. Where links
+# cannot be made, all of src/ is visible.
+function(vegbake_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  set(target vegbake_${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${target} STATIC ${sources})
+  vegbake_configure(${target})
+
+  set(view ${PROJECT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} RESULT failure SYMBOLIC)
+  if(failure)
+    set(view ${PROJECT_SOURCE_DIR}/src)
+  endif()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${view}>
+                                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+  list(TRANSFORM arg_USES PREPEND vegbake_)
+  target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+endfunction()

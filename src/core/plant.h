@@ -1,0 +1,85 @@
+// A plant at the precision that the instance file stores. Placement rounds to these values before
+// it tests anything, so what holds for a Plant holds for the file.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+
+#include "core/lattice.h"
+
+namespace vegbake::impl {
+
+using SpeciesId = std::uint16_t;
+
+/// sRGB.
+struct Color {
+    std::uint8_t r = 255, g = 255, b = 255;
+    bool operator==(const Color&) const = default;
+};
+
+/// The scale code that stands for exactly the species' scale unit.
+inline constexpr std::uint16_t unit_scale_code = 512;
+inline constexpr std::uint16_t max_scale_code = 1023;
+
+inline constexpr double degrees_per_yaw_step = 360.0 / 256;
+inline constexpr double degrees_per_tilt_step = 0.75;
+
+struct Plant {
+    std::int32_t x = 0;  ///< Lattice units.
+    std::int32_t y = 0;  ///< Height units.
+    std::int32_t z = 0;  ///< Lattice units.
+    SpeciesId species = 0;
+    std::uint16_t scale = unit_scale_code;  ///< See `decode_scale`.
+    std::uint8_t yaw = 0;                   ///< The bearing, in yaw steps, that the model's -Z faces.
+    /// The top leans toward (tilt_x, tilt_z), by that vector's length in tilt steps.
+    std::int8_t tilt_x = 0, tilt_z = 0;
+    std::uint8_t age = 0;          ///< 255 is the species' `age.max`.
+    std::uint8_t viability = 255;  ///< 255 is 1. Only a viability of exactly 0 is stored as 0.
+    Color color;
+    std::uint8_t variant = 0;
+
+    bool operator==(const Plant&) const = default;
+    [[nodiscard]] constexpr Point position() const { return {x, z}; }
+};
+
+/// A scale code is a tiny float: unit * (64 + code % 64) / 64 * 2^(code / 64 - 8).
+constexpr double decode_scale(std::uint16_t code, double unit) {
+    return unit * std::bit_cast<double>((std::uint64_t{code} + (1023 - 8) * 64) << 46);
+}
+
+/// The nearest code, which is within 0.8% for scales from 1/256 to 254 units.
+constexpr std::uint16_t encode_scale(double scale, double unit) {
+    const double ratio = std::clamp(scale / unit, decode_scale(0, 1), decode_scale(max_scale_code, 1));
+    return static_cast<std::uint16_t>(((std::bit_cast<std::uint64_t>(ratio) + (1ULL << 45)) >> 46) -
+                                      (1023 - 8) * 64);
+}
+
+/// Stores a share of 0..1 in a byte.
+constexpr std::uint8_t encode_share(double share) {
+    return static_cast<std::uint8_t>(round_to_int(saturate(share) * 255));
+}
+constexpr double decode_share(std::uint8_t code) {
+    return code / 255.0;
+}
+
+/// In metres.
+constexpr Vec3 position_of(const Plant& plant) {
+    return {to_metres(plant.x), plant.y * (1.0 / height_units_per_metre), to_metres(plant.z)};
+}
+
+/// Yaw about +Y, then tilt. `w` is never negative.
+Quaternion rotation_of(const Plant& plant);
+
+/// The grid that gives harvestable plants their network keys, in metres.
+struct SyncGrid {
+    double cell = 0.5;
+    Vec2 origin;
+    bool operator==(const SyncGrid&) const = default;
+};
+
+/// floor((x - origin.x) / cell) in the high half and z likewise in the low half, in double
+/// precision. Nothing where either does not fit an int16.
+std::optional<std::int32_t> network_key(const SyncGrid& grid, Point position);
+
+}  // namespace vegbake::impl

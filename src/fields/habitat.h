@@ -1,0 +1,23 @@
+// Where a species can live. Each function fills `out` for the sampler's current batch.
+#pragma once
+
+#include <span>
+
+#include "fields/sampler.h"
+
+namespace vegbake::impl {
+
+void sample_presence(FieldSampler& sampler, const Species& species, std::span<double> out);
+
+/// The product of its viability factors, in their order; 0 on a hole in the terrain.
+void sample_viability(FieldSampler& sampler, const Species& species, std::span<double> out);
+
+/// The species that can take ground from this one: of its tier and niche, with no lower priority.
+/// They are ordered by salt, so that renaming one changes no rounding.
+std::vector<SpeciesId> rivals_of(const World& world, SpeciesId species);
+
+/// Multiplies `products` by what one rival leaves: 1 - its presence * its suppression.
+void multiply_by_share(FieldSampler& sampler, const Species& species, const Species& rival,
+                       std::span<const double> viability, std::span<double> products);
+
+}  // namespace vegbake::impl

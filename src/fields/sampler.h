@@ -1,0 +1,75 @@
+// Evaluates fields for batches of points. A value depends on the world and the point alone: never on
+// the batch, the thread or what was asked before.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/plant.h"
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+/// How fields see the plants of earlier tiers. Thread-safe.
+class PlantQuery {
+public:
+    virtual ~PlantQuery() = default;
+
+    /// Appends the plants of these species whose positions lie in `area`, in an order that only the
+    /// world and the arguments decide. Only x, z, species and scale are filled in.
+    virtual void collect(std::span<const SpeciesId> species, const Rect& area,
+                         std::vector<Plant>& out) const = 0;
+};
+
+/// What a world's samplers share: indexes, and grids that are computed where they are first needed.
+/// Thread-safe, and cheap to make.
+class Fields {
+public:
+    /// If `earlier` is given, grids that this world defines in the same way, over the very same
+    /// rasters, are taken over from it.
+    explicit Fields(std::shared_ptr<const World> world, const Fields* earlier = nullptr);
+    ~Fields();
+
+    [[nodiscard]] const World& world() const { return *world_; }
+
+    struct State;
+    [[nodiscard]] State& state() const { return *state_; }
+
+private:
+    std::shared_ptr<const World> world_;
+    std::unique_ptr<State> state_;
+};
+
+/// One thread's view of the fields as `tier` sees them: with the plants of the tiers before it.
+class FieldSampler {
+public:
+    FieldSampler(const Fields& fields, const PlantQuery& plants, std::uint32_t tier);
+    ~FieldSampler();
+
+    [[nodiscard]] const World& world() const;
+
+    /// Starts a batch. The points must outlive it, and may lie outside the terrain. It is fastest
+    /// when they are near each other.
+    void move_to(std::span<const Point> points);
+    [[nodiscard]] std::span<const Point> points() const;
+
+    /// One value a point, computed once a batch and valid until the next. Not for an OfPlant field.
+    std::span<const double> values(FieldId field);
+
+    /// The surface that plants stand on, never smoothed; NaN on a hole.
+    std::span<const double> heights();
+
+    /// The rise per metre along x and z, from which slope and aspect come; NaN if that needs a hole.
+    std::span<const Vec2> gradients();
+
+    /// Where the air goes, before shelter.
+    std::span<const Vec2> winds();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace vegbake::impl

@@ -1,0 +1,80 @@
+// Everything in an instance file but its plants.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/jobs.h"
+#include "core/plant.h"
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+struct VariantInfo {
+    std::string name, asset, impostor;
+    double weight = 1;
+    Range ages;  ///< Where its `when` allows it, as far as age decides. For respawning.
+    bool operator==(const VariantInfo&) const = default;
+};
+
+/// One stored attribute: value = base + the next `bits` bits. A constant has no bits.
+struct Column {
+    std::uint8_t id = 0;
+    std::uint8_t bits = 0;
+    std::int32_t base = 0;
+    bool operator==(const Column&) const = default;
+};
+
+struct SpeciesInfo {
+    std::string name, tier;
+    double radius = 0, trunk_radius = 0, shade_radius = 0, root_radius = 0;
+    double scale_unit = 1;
+    double age_max = 1;
+    /// For respawning: the ages that a lone plant ends at, and its scale's parts other than `by`.
+    Range lone_ages;
+    Range base_scale{1, 1};
+    double young_scale = 1, old_scale = 1;
+    std::vector<VariantInfo> variants;
+    std::optional<Harvest> harvest;
+    Lod lod;
+    StandIn stand_in;
+    std::string data;
+    std::vector<Column> columns;
+    bool operator==(const SpeciesInfo&) const = default;
+};
+
+/// The digest of one 256 x 256 tile of a map's decoded values.
+struct TileDigest {
+    MapId map = 0;
+    std::uint16_t x = 0, z = 0;
+    std::uint64_t digest = 0;
+    bool operator==(const TileDigest&) const = default;
+};
+
+struct Header {
+    std::uint32_t placement_revision = 0;
+    std::uint64_t seed = 0;
+    std::uint64_t rules_hash = 0;
+    Rect terrain;
+    std::vector<Rect> area;  ///< The ground covered, in one canonical form for each set of points.
+    SyncGrid sync;
+    std::vector<SpeciesInfo> species;
+    std::vector<TileDigest> digests;  ///< Of the map tiles within reach of the area, sorted.
+    bool operator==(const Header&) const = default;
+};
+
+/// How far around an area the maps matter to its plants.
+struct MapReach {
+    double metres = 0;           ///< Besides each map's own interpolation of two pixels.
+    bool whole_terrain = false;  ///< Every height matters.
+};
+
+/// The header of a bake of `area`, which lies inside the terrain.
+Header describe_bake(const World& world, const Rect& area, const MapReach& reach, const Jobs& jobs);
+
+/// Joins the revision, seed, rules and digests: equal for two bakes of one area of one world.
+std::uint64_t fingerprint(const Header& header);
+
+}  // namespace vegbake::impl

@@ -1,0 +1,69 @@
+// Where inputs come from. Paths are UTF-8 on every platform.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/bytes.h"
+
+namespace vegbake::impl {
+
+/// Thread-safe.
+class Files {
+public:
+    virtual ~Files() = default;
+
+    /// Nothing if there is no such file. Throws an input Error if there is one that cannot be read.
+    [[nodiscard]] virtual std::optional<Bytes> find(const std::string& path) const = 0;
+
+    /// The names in a folder, sorted. Empty if it cannot be listed.
+    [[nodiscard]] virtual std::vector<std::string> list(const std::string& folder) const = 0;
+
+    /// A number that changes when the file does, or nothing if there is no file or no way to tell.
+    [[nodiscard]] virtual std::optional<std::uint64_t> stamp(const std::string& path) const = 0;
+
+    /// Throws an input Error for a missing file, pointing out one whose name differs only by case.
+    [[nodiscard]] Bytes read(const std::string& path) const;
+};
+
+class DiskFiles : public Files {
+public:
+    /// Mapping reads only the pages that are touched, but a file must then not shrink while in use.
+    enum class Access { map, copy };
+    explicit DiskFiles(Access access = Access::map) : access_(access) {}
+
+    [[nodiscard]] std::optional<Bytes> find(const std::string& path) const override;
+    [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override;
+    [[nodiscard]] std::optional<std::uint64_t> stamp(const std::string& path) const override;
+
+private:
+    Access access_;
+};
+
+class MemoryFiles : public Files {
+public:
+    void add(const std::string& path, Bytes content);
+
+    [[nodiscard]] std::optional<Bytes> find(const std::string& path) const override;
+    [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override;
+    [[nodiscard]] std::optional<std::uint64_t> stamp(const std::string& path) const override;
+
+private:
+    std::map<std::string, Bytes> files_;
+};
+
+/// The path that `name` means inside the file at `naming_file`. Backslashes become slashes.
+std::string path_beside(std::string_view naming_file, std::string_view name);
+
+/// The part after the last dot of the last name, in lower case; empty if there is none.
+std::string extension_of(std::string_view path);
+
+/// Whether two paths on disk lead to one file, through links too. Neither need exist.
+bool same_file(const std::string& a, const std::string& b);
+
+}  // namespace vegbake::impl

@@ -1,0 +1,42 @@
+// A rule file and what it names, into a World.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "core/jobs.h"
+#include "io/files.h"
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+class ImageCache;
+
+struct LoadOptions {
+    std::vector<std::string> overrides;  ///< Such as "species.pine.density=300".
+    std::optional<std::uint64_t> seed;
+    Jobs jobs;
+    ImageCache* image_cache = nullptr;
+
+    /// Called once the rules are valid and before any image is read, with a world whose rasters are
+    /// still empty. It returns the ground on which maps will be sampled, and may throw to refuse.
+    std::function<Rect(const World&)> plan;
+
+    /// If set, receives the path of every file read or missed, even when loading fails.
+    std::vector<std::string>* inputs = nullptr;
+};
+
+struct LoadedWorld {
+    std::shared_ptr<const World> world;
+    std::vector<Warning> warnings;  ///< Without those that the rules allow.
+};
+
+/// Throws an input Error that lists every fault, one a line, as `file:line:column: key.path: what`.
+LoadedWorld load_world(const Files& files, const std::string& path, const LoadOptions& options = {});
+
+}  // namespace vegbake::impl

@@ -1,0 +1,48 @@
+// Every candidate ends in exactly one way, so the counts always add up to what was asked for.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+/// What became of a candidate.
+struct Outcome {
+    enum class Kind : std::uint8_t {
+        placed,
+        capped,      ///< Never sown: the density is over twice what the ground can hold.
+        hole,        ///< The terrain has no height there.
+        absent,      ///< Outside `in`.
+        viability,   ///< `detail` indexes Species::viability.
+        contest,     ///< `detail` is the rival species.
+        density,     ///< `detail` indexes Density::by.
+        scale,       ///< `scale.by` left it no size.
+        keep_clear,  ///< `detail` indexes Species::keep_clear.
+        crowded,     ///< `detail` is the species of the plant that took the room.
+        key,         ///< `detail` is the species of the plant that took its network key.
+    };
+
+    Kind kind = Kind::placed;
+    std::uint16_t detail = 0;
+    auto operator<=>(const Outcome&) const = default;
+};
+
+/// The outcome as a user reads it, naming the rule: "viability.slope", "crowded by oak".
+std::string describe(const World& world, SpeciesId species, Outcome outcome);
+
+/// One species' candidates by outcome. Hand-placed plants count as placed.
+struct Funnel {
+    std::map<Outcome, std::uint64_t> counts;
+
+    [[nodiscard]] std::uint64_t asked() const;
+    [[nodiscard]] std::uint64_t count(Outcome::Kind kind) const;
+    [[nodiscard]] std::uint64_t placed() const { return count(Outcome::Kind::placed); }
+    Funnel& operator+=(const Funnel& other);
+};
+
+}  // namespace vegbake::impl

@@ -1,0 +1,74 @@
+#include "world/response.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vegbake::impl {
+namespace {
+
+/// `inside` is the distance from a limit, negative outside it.
+double ramp(double inside, double fade) {
+    if (fade > 0) return saturate(inside / fade);
+    return inside >= 0 ? 1 : 0;
+}
+
+double band_factor(const Response& band, double value) {
+    return std::min(ramp(value - band.min, band.fade_low), ramp(band.max - value, band.fade_high));
+}
+
+double clockwise(double from, double to) {
+    const double turn = std::fmod(to - from, 360);
+    return turn < 0 ? turn + 360 : turn;
+}
+
+double bearing_band_factor(const Response& band, double bearing) {
+    const double width = band.max - band.min >= 360 ? 360 : clockwise(band.min, band.max);
+    const double inside = clockwise(band.min, bearing);
+    return std::min(ramp(inside, band.fade_low), ramp(width - inside, band.fade_high));
+}
+
+double curve_factor(const std::vector<Response::Knot>& curve, double value) {
+    if (std::isnan(value)) return 0;
+    const auto after =
+        std::find_if(curve.begin(), curve.end(), [&](auto knot) { return knot.value > value; });
+    if (after == curve.begin()) return after->factor;
+    const Response::Knot& before = after[-1];
+    if (after == curve.end()) return before.factor;
+    return mix(before.factor, after->factor, (value - before.value) / (after->value - before.value));
+}
+
+/// Chooses the response's function once, for `use` to apply to many values.
+template <class Use>
+auto with_function(const Response& response, const Use& use) {
+    switch (response.kind) {
+        case Response::Kind::value: return use([](double value) { return saturate(value); });
+        case Response::Kind::inverse: return use([](double value) { return saturate(1 - value); });
+        case Response::Kind::curve:
+            return use([&](double value) { return curve_factor(response.curve, value); });
+        case Response::Kind::band: break;
+    }
+    if (response.wraps) return use([&](double value) { return bearing_band_factor(response, value); });
+    return use([&](double value) { return band_factor(response, value); });
+}
+
+}  // namespace
+
+double respond(const Response& response, double value) {
+    return with_function(response, [&](const auto& factor) { return factor(value); });
+}
+
+void multiply_by_response(const Response& response, std::span<const double> values,
+                          std::span<double> products) {
+    with_function(response, [&](const auto& factor) {
+        for (std::size_t i = 0; i < products.size(); ++i) products[i] *= factor(values[i]);
+    });
+}
+
+Range factor_range(const Response& response) {
+    if (response.kind != Response::Kind::curve) return {0, 1};
+    const auto [least, most] = std::minmax_element(response.curve.begin(), response.curve.end(),
+                                                   [](auto a, auto b) { return a.factor < b.factor; });
+    return {least->factor, most->factor};
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# What the tasks of ./dev share: installing packages and building.
+
+build_packages=(g++ cmake ninja-build pkg-config catch2 libcli11-dev libcpp-httplib-dev libdeflate-dev
+    libfmt-dev libstb-dev libtiff-dev libtinyexr-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev python3)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+as_root() {
+    if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing. Without apt, it names them.
+need() {
+    if ! command -v apt-get >/dev/null; then
+        echo "No apt here. This needs your system's equivalents of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+    "${apt[@]}" update
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [TARGET...]
+build() {
+    local preset=$1 folder=build
+    shift
+    [[ $preset == release ]] || folder=build-$preset
+    need "${build_packages[@]}"
+    [[ -f $folder/CMakeCache.txt ]] || cmake --preset "$preset" -G Ninja -DVEGBAKE_WERROR="${CI:-OFF}"
+    cmake --build "$folder" --parallel "$cores" --target "${@:-all}"
+}
