@@ -12,7 +12,8 @@ public:
     using Launcher = std::function<void(unsigned count, const std::function<void()>& work)>;
 
     /// Uses that many threads, the caller's among them. Zero means one for each core.
-    explicit Jobs(unsigned threads = 1);
+    explicit Jobs(unsigned threads);
+    Jobs() : Jobs(1) {}
     Jobs(unsigned workers, Launcher launcher);
 
     [[nodiscard]] unsigned workers() const { return workers_; }
