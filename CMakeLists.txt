@@ -18,7 +18,7 @@ find_package(fmt REQUIRED)
 
 # In the order that data flows: a module may depend only on those before it.
 set(library_modules core world io image load fields placement format sync api)
-set(tool_modules bake export inspect viewer cli)
+set(tool_modules bake export picture inspect viewer cli)
 
 set(modules ${library_modules})
 if(VEGBAKE_TOOL)
