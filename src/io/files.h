@@ -21,7 +21,7 @@ public:
     /// Nothing if there is no such file. Throws an input Error if there is one that cannot be read.
     [[nodiscard]] virtual std::optional<Bytes> find(const std::string& path) const = 0;
 
-    /// The names in a folder, sorted. Empty if it cannot be listed.
+    /// The names in a folder ("" is the current one), sorted. Empty if it cannot be listed.
     [[nodiscard]] virtual std::vector<std::string> list(const std::string& folder) const = 0;
 
     /// A number that changes when the file does, or nothing if there is no file or no way to tell.
@@ -56,6 +56,10 @@ public:
 private:
     std::map<std::string, Bytes> files_;
 };
+
+/// Lets the system take back the memory under part of a mapped file, which stays readable. It keeps
+/// one pass over a large file from filling the resident set. Other bytes are left alone.
+void release_pages(const Bytes& bytes, std::size_t offset, std::size_t size);
 
 /// The path that `name` means inside the file at `naming_file`. Backslashes become slashes.
 std::string path_beside(std::string_view naming_file, std::string_view name);

@@ -1,0 +1,1 @@
+vegbake_module(io USES core)
