@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+
+set(used)
+foreach(module IN LISTS modules)
+  if(TARGET vegbake_${module})
+    list(APPEND used ${module})
+  endif()
+endforeach()
+vegbake_module(cli USES ${used} LIBRARIES CLI11::CLI11)
+target_include_directories(vegbake_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(TARGET vegbake)
+  target_link_libraries(vegbake_cli PUBLIC vegbake)
+endif()
+
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
+list(TRANSFORM commands REPLACE "\\.cpp$" "_command()")
+list(JOIN commands ", " commands)
+set(command_list ${CMAKE_CURRENT_BINARY_DIR}/generated/command_list.h)
+file(CONFIGURE OUTPUT ${command_list} CONTENT "#define VEGBAKE_COMMANDS @commands@\n" @ONLY)
+target_include_directories(vegbake_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_executable(vegbake_program main.cpp)
+vegbake_configure(vegbake_program)
+target_link_libraries(vegbake_program PRIVATE vegbake_cli)
+set_target_properties(vegbake_program PROPERTIES OUTPUT_NAME vegbake EXPORT_NAME program
+                                                 RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
+add_executable(vegbake::program ALIAS vegbake_program)

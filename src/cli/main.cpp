@@ -1,0 +1,39 @@
+#include <string>
+#include <vector>
+
+#include "cli/run.h"
+
+#ifdef _WIN32
+#include <windows.h>
+// It needs windows.h first.
+#include <shellapi.h>
+
+namespace {
+
+/// `argv` is in the ANSI code page, which cannot hold every path.
+std::vector<std::string> utf8_arguments() {
+    int count = 0;
+    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> words;
+    for (int i = 1; i < count; ++i) {
+        const int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, nullptr, 0, nullptr, nullptr);
+        std::string word(size, '\0');
+        WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, word.data(), size, nullptr, nullptr);
+        word.pop_back();
+        words.push_back(word);
+    }
+    LocalFree(wide);
+    return words;
+}
+
+}  // namespace
+
+int main() {
+    SetConsoleOutputCP(CP_UTF8);
+    return vegbake::impl::run_program(utf8_arguments());
+}
+#else
+int main(int argc, char** argv) {
+    return vegbake::impl::run_program({argv + 1, argv + argc});
+}
+#endif
