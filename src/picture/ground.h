@@ -1,0 +1,24 @@
+// The bare ground from above: relief and rock from the heights, tinted by fields whose names say
+// what they are, such as `road` or `sea`. A pixel depends on its place alone, so tiles join up.
+#pragma once
+
+#include <vector>
+
+#include "core/jobs.h"
+#include "fields/sampler.h"
+#include "picture/canvas.h"
+#include "picture/view.h"
+
+namespace vegbake::impl {
+
+/// Toward the sun, which stands in the north-west as on a printed map.
+inline constexpr Vec3 toward_sun{-0.47, 0.747, -0.47};
+
+struct Ground {
+    Canvas picture;            ///< Holes, and whatever lies outside the terrain, are `panel_color`.
+    std::vector<float> light;  ///< The relief shading of each pixel, which is 1 on level ground.
+};
+
+Ground draw_ground(const Fields& fields, const View& view, const Jobs& jobs = Jobs());
+
+}  // namespace vegbake::impl

@@ -1,0 +1,147 @@
+#include "picture/preview.h"
+
+#include <map>
+#include <mutex>
+
+#include "core/hash.h"
+#include "picture/crowns.h"
+#include "picture/ground.h"
+#include "picture/legend.h"
+#include "picture/strips.h"
+
+namespace vegbake::impl {
+namespace {
+
+struct Planting {
+    CrownLayer crowns;
+    std::vector<std::uint64_t> counts;
+};
+
+Crown crown_of(const Plant& plant, const SpeciesInfo& species, const View& view) {
+    constexpr double tallest = 1e4;
+    const double scale = decode_scale(plant.scale, species.scale_unit);
+    const double height = std::min(species.stand_in.height * scale, tallest);
+    // A crown sits about two thirds of the way up, so it moves with a leaning trunk.
+    const double sway = height * 0.66 * degrees_per_tilt_step * radians_per_degree;
+    const Vec2 place = to_metres(plant.position()) + Vec2{plant.tilt_x * sway, plant.tilt_z * sway};
+    // No two real crowns have quite the same tone, and without that a wood is one flat shape.
+    const std::uint64_t hash = derive(0, plant.x, plant.z);
+    const auto tone = static_cast<float>(mix(0.9, 1.1, unit_high(hash)) / 255);
+    return {view.pixel_of(place), species.stand_in.radius * scale / view.step.x, static_cast<float>(height),
+            to_rgb(species.stand_in.color) * to_rgb(plant.color) * tone, static_cast<unsigned>(hash)};
+}
+
+Planting draw_plants(const World& world, const Reader& reader, const View& view, const Jobs& jobs) {
+    const std::vector<SpeciesInfo>& species = reader.header().species;
+    std::map<StandIn::Form, double> widest;
+    double reach = 0;
+    for (const SpeciesInfo& each : species) {
+        const std::optional<SpeciesId> rules = find_species(world, each.name);
+        const double scale = rules ? largest_scale(world.species[*rules]) : each.scale_unit;
+        const double radius = each.stand_in.radius * scale;
+        widest[each.stand_in.form] = std::max(widest[each.stand_in.form], 2 * radius / view.step.x);
+        reach = std::max(reach, radius * view.step.z / view.step.x + 1.1 * each.stand_in.height * scale);
+    }
+    std::map<StandIn::Form, SpriteSet> sprites;
+    for (const auto& [form, diameter] : widest) sprites.try_emplace(form, form, diameter);
+
+    Planting planting{CrownLayer(view.width, view.height), std::vector<std::uint64_t>(species.size())};
+    std::mutex counting;
+    paint_cells(reader, view, reach, jobs, [&](std::span<const Plant> plants, Run rows) {
+        for (std::size_t first = 0, next = 0; first < plants.size(); first = next) {
+            const SpeciesId id = plants[first].species;
+            const SpriteSet& set = sprites.at(species[id].stand_in.form);
+            for (; next < plants.size() && plants[next].species == id; ++next) {
+                planting.crowns.add(crown_of(plants[next], species[id], view), set, rows);
+            }
+            const std::lock_guard lock(counting);
+            planting.counts[id] += next - first;
+        }
+    });
+    return planting;
+}
+
+/// Sampling fields is most of a picture's cost, so the ground is drawn at every other pixel.
+View every_other_pixel(const View& view) {
+    return {view.corner - view.step * 0.5, view.step * 2, view.width / 2 + 1, view.height / 2 + 1};
+}
+
+void compose_row(std::span<Color> out, int y, int width, const Ground& ground, const CrownLayer& crowns,
+                 const std::uint8_t* shadows) {
+    struct Under {
+        Rgb color;
+        float light;
+    };
+    const int coarse_width = ground.picture.width();
+    const int upper = y / 2, lower = (y + 1) / 2;
+    const auto ground_at = [&](int x) -> Under {
+        const auto light = [&](int row) { return ground.light[std::size_t(row) * coarse_width + x]; };
+        return {mix(to_rgb(ground.picture.at(x, upper)), to_rgb(ground.picture.at(x, lower)), 0.5F),
+                (light(upper) + light(lower)) / 2};
+    };
+    const CrownLayer::Pixel* plants = crowns.row(y);
+    const auto put = [&](int x, const Under& under) {
+        constexpr Rgb sunlit{1, 1, 1}, shaded{0.4F, 0.46F, 0.56F};
+        const Rgb color =
+            plants[x].color * (0.25F + 0.75F * under.light) + under.color * (1 - plants[x].cover);
+        out[x] = to_color(color * mix(sunlit, shaded, static_cast<float>(shadows[x]) * (1.0F / 255)));
+    };
+    Under left = ground_at(0);
+    for (int x = 0; x < width; x += 2) {
+        put(x, left);
+        if (x + 1 == width) break;
+        const Under right = ground_at(x / 2 + 1);
+        put(x + 1, {mix(left.color, right.color, 0.5F), (left.light + right.light) / 2});
+        left = right;
+    }
+}
+
+/// Darkens the ground that a shard or a partial merge leaves out.
+void dim_unbaked(Canvas& canvas, const View& view, const std::vector<Rect>& area) {
+    if (area.size() < 2) return;
+    std::vector<bool> baked(view.pixels());
+    for (const Rect& part : area) {
+        const Vec2 from = view.pixel_of(to_metres(Point{part.x0, part.z0}));
+        const Vec2 to = view.pixel_of(to_metres(Point{part.x1, part.z1}));
+        const Run columns = pixels_between(from.x, to.x, view.width),
+                  rows = pixels_between(from.z, to.z, view.height);
+        for (int y = rows.first; y < rows.end; ++y) {
+            for (int x = columns.first; x < columns.end; ++x) baked[std::size_t(y) * view.width + x] = true;
+        }
+    }
+    for (int y = 0; y < view.height; ++y) {
+        for (int x = 0; x < view.width; ++x) {
+            if (!baked[std::size_t(y) * view.width + x]) canvas.blend(x, y, panel_color, 0.7);
+        }
+    }
+}
+
+}  // namespace
+
+Canvas draw_preview(const Fields& fields, const Reader& reader, const Jobs& jobs, int side) {
+    const Header& header = reader.header();
+    const View view = view_of(header.area.empty() ? header.terrain : bounds_of(header.area), side);
+    const Ground ground = draw_ground(fields, every_other_pixel(view), jobs);
+    const Planting planting = draw_plants(fields.world(), reader, view, jobs);
+    const std::vector<std::uint8_t> shadows = planting.crowns.shadows(view.step.x);
+
+    Canvas canvas(view.width + legend_width, std::max(view.height, least_legend_height));
+    jobs.for_each(view.height, [&](std::size_t row) {
+        const auto y = static_cast<int>(row);
+        compose_row(canvas.row(y), y, view.width, ground, planting.crowns, &shadows[row * view.width]);
+    });
+    dim_unbaked(canvas, view, header.area);
+    draw_legend(canvas, fields.world(), header, planting.counts, view);
+    return canvas;
+}
+
+std::vector<std::uint8_t> preview_png(const Fields& fields, const Reader& reader, const Jobs& jobs) {
+    return draw_preview(fields, reader, jobs).png();
+}
+
+std::vector<std::uint8_t> preview_png(const World& world, const Reader& reader, const Jobs& jobs) {
+    const std::shared_ptr<const World> borrowed(std::shared_ptr<const World>(), &world);
+    return preview_png(Fields(borrowed), reader, jobs);
+}
+
+}  // namespace vegbake::impl
