@@ -19,7 +19,8 @@ struct VariantInfo {
     bool operator==(const VariantInfo&) const = default;
 };
 
-/// One stored attribute: value = base + the next `bits` bits. A constant has no bits.
+/// One stored attribute: value = base + the next `bits` bits. A constant has no bits. A species'
+/// columns are what its rules lead one to expect; a cell states its own where they do not suit it.
 struct Column {
     std::uint8_t id = 0;
     std::uint8_t bits = 0;

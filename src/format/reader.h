@@ -12,6 +12,7 @@
 namespace vegbake::impl {
 
 /// An instance file whose header and index are verified. Thread-safe. Damage throws an input Error.
+/// A pass over the cells of a mapped file keeps only the last few megabytes resident.
 class Reader {
 public:
     /// `name` is for messages.
@@ -31,9 +32,19 @@ public:
     /// Verifies one cell and decodes it, in the file's order.
     [[nodiscard]] std::vector<Plant> plants(const CellEntry& entry) const;
 
+    /// Verifies one cell's checksum, and copies it as it is stored.
+    [[nodiscard]] EncodedCell encoded(const CellEntry& entry) const;
+
+    /// Whether a later release has put sections, fields or columns in the file, which are skipped.
+    [[nodiscard]] bool has_additions() const;
+
 private:
+    [[nodiscard]] std::span<const std::uint8_t> verified(const CellEntry& entry) const;
+    void release_behind(const CellEntry& entry) const;
+
     Bytes bytes_;
     std::string name_;
+    std::span<const std::uint8_t> table_;
     Header header_;
     std::vector<CellEntry> index_;
     std::uint64_t count_ = 0;

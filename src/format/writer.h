@@ -33,16 +33,17 @@ EncodedCell encode_cell(const Header& header, Cell cell, std::span<Plant> plants
 
 class Writer {
 public:
-    Writer(Output& output, const Header& header);
+    Writer(Output& output, Header header);
 
     /// Cells come in ascending order. An empty one is left out.
     void add(const EncodedCell& cell);
 
-    /// Writes the index, and returns the file's size.
+    /// Writes the header and the index, and returns the file's size.
     std::uint64_t finish();
 
 private:
     Output& output_;
+    Header header_;
     std::vector<CellEntry> index_;
     std::uint64_t offset_ = 0;
 };

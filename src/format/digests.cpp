@@ -1,0 +1,123 @@
+#include "format/digests.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/hash.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// Half-open.
+struct TileSpan {
+    std::int32_t first, end;
+};
+
+/// The tiles, along one axis, of the samples near `from` to `to` on a terrain from `low` to `high`.
+TileSpan tiles_near(double from, double to, double low, double high, std::int32_t samples) {
+    // Two samples of interpolation, and one for the difference between the two samplings.
+    constexpr double margin = 3;
+    const auto tile_at = [&](double place, double shift) {
+        const double sample = (place - low) / (high - low) * samples + shift;
+        return floor_to_int(std::clamp(sample, 0.0, samples - 1.0)) / digest_tile_size;
+    };
+    return {tile_at(from, -margin), tile_at(to, margin) + 1};
+}
+
+/// Zero has two spellings, and files differ in which they hold.
+template <class Sample>
+float digested_value(const Raster& raster, std::int32_t column, std::int32_t row) {
+    const float value = raster.typed_at<Sample>(column, row);
+    return value == 0 ? 0.0F : value;
+}
+
+/// The value of every bit pattern of an 8 or 16-bit raster, and nothing for a wider one.
+std::vector<float> value_table(const Raster& raster) {
+    const std::size_t size = size_of(raster.type);
+    if (size > 2) return {};
+    std::vector<float> values(std::size_t{1} << 8 * size);
+    std::uint32_t pattern = 0;
+    Raster one = raster;
+    one.first = reinterpret_cast<const std::uint8_t*>(&pattern);
+    for (float& value : values) {
+        value =
+            with_sample_type(one.type, [&](auto zero) { return digested_value<decltype(zero)>(one, 0, 0); });
+        ++pattern;
+    }
+    return values;
+}
+
+template <class Sample>
+void decode_row(const Raster& raster, const float* table, std::int32_t column, std::int32_t row,
+                std::span<float> values) {
+    if constexpr (sizeof(Sample) <= 2) {
+        const std::ptrdiff_t step = raster.column_step;
+        const std::uint8_t* samples = raster.first + row * raster.row_step + column * step;
+        std::ptrdiff_t at = 0;
+        for (float& value : values) {
+            std::make_unsigned_t<Sample> pattern;
+            std::memcpy(&pattern, samples + at, sizeof pattern);
+            value = table[pattern];
+            at += step;
+        }
+    } else {
+        for (float& value : values) value = digested_value<Sample>(raster, column++, row);
+    }
+}
+
+/// Digests neighbouring tiles of one row of tiles. It goes row by row across them all, as the
+/// samples lie in memory, and folds the hash of each row of a tile into its digest.
+void digest_strip(const Raster& raster, const float* table, std::span<TileDigest> tiles) {
+    const std::int32_t top = tiles.front().z * digest_tile_size;
+    std::array<float, digest_tile_size> buffer{};
+    for (std::int32_t row = top; row < std::min(top + digest_tile_size, raster.height); ++row) {
+        for (TileDigest& tile : tiles) {
+            const std::int32_t left = tile.x * digest_tile_size;
+            const auto values = std::span(buffer).first(std::min(digest_tile_size, raster.width - left));
+            with_sample_type(raster.type, [&](auto zero) {
+                decode_row<decltype(zero)>(raster, table, left, row, values);
+            });
+            tile.digest = derive(tile.digest, XXH3_64bits(values.data(), values.size_bytes()));
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<TileDigest> digest_maps(const World& world, const Rect& area, const MapReach& reach,
+                                    const Jobs& jobs) {
+    if (area.empty()) return {};
+    struct Strip {
+        std::size_t first, count;
+    };
+    std::vector<TileDigest> tiles;
+    std::vector<Strip> strips;
+    std::vector<std::vector<float>> tables;
+    const Rect& bounds = world.terrain.bounds;
+    const double margin = reach.metres * units_per_metre;
+    for (MapId id = 0; id < world.maps.size(); ++id) {
+        const Raster& raster = world.maps[id].raster;
+        tables.push_back(value_table(raster));
+        const Rect& seen = id == heightmap_id && reach.whole_terrain ? bounds : area;
+        const TileSpan x = tiles_near(seen.x0 - margin, seen.x1 + margin, bounds.x0, bounds.x1, raster.width);
+        const TileSpan z =
+            tiles_near(seen.z0 - margin, seen.z1 + margin, bounds.z0, bounds.z1, raster.height);
+        for (std::int32_t row = z.first; row < z.end; ++row) {
+            strips.push_back({tiles.size(), static_cast<std::size_t>(x.end - x.first)});
+            for (std::int32_t across = x.first; across < x.end; ++across) {
+                tiles.push_back({id, static_cast<std::uint16_t>(across), static_cast<std::uint16_t>(row)});
+            }
+        }
+    }
+    jobs.for_each(strips.size(), [&](std::size_t i) {
+        const auto strip = std::span(tiles).subspan(strips[i].first, strips[i].count);
+        const MapId map = strip.front().map;
+        digest_strip(world.maps[map].raster, tables[map].data(), strip);
+    });
+    return tiles;
+}
+
+}  // namespace vegbake::impl
