@@ -20,4 +20,8 @@ std::vector<SpeciesId> rivals_of(const World& world, SpeciesId species);
 void multiply_by_share(FieldSampler& sampler, const Species& species, const Species& rival,
                        std::span<const double> viability, std::span<double> products);
 
+/// False only if presence or viability is surely 0 all over `area`. Thread-safe, and cheap for an
+/// area of a few cells.
+bool may_live(const Fields& fields, const Species& species, const Rect& area);
+
 }  // namespace vegbake::impl

@@ -16,6 +16,9 @@ double field_reach(const World& world, FieldId field, std::uint32_t tier,
 /// The fields that this one is computed from directly.
 std::vector<FieldId> field_inputs(const World& world, FieldId field);
 
+/// The same in the order of use, with repeats.
+std::vector<FieldId> field_operands(const World& world, FieldId field);
+
 /// Whether the field is made from `flow` or `wetness`, which depend on every height.
 bool reads_whole_terrain(const World& world, FieldId field);
 

@@ -43,6 +43,7 @@ private:
 };
 
 /// One thread's view of the fields as `tier` sees them: with the plants of the tiers before it.
+/// All samplers of one Fields must be given the same plants.
 class FieldSampler {
 public:
     FieldSampler(const Fields& fields, const PlantQuery& plants, std::uint32_t tier);
@@ -67,8 +68,10 @@ public:
     /// Where the air goes, before shelter.
     std::span<const Vec2> winds();
 
-private:
     struct State;
+    [[nodiscard]] State& state() const { return *state_; }
+
+private:
     std::unique_ptr<State> state_;
 };
 

@@ -1,0 +1,224 @@
+#include "fields/capsules.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace vegbake::impl {
+namespace {
+
+constexpr std::size_t parts_per_leaf = 4;
+
+Box united(const Box& a, const Box& b) {
+    return {{std::min(a.low.x, b.low.x), std::min(a.low.z, b.low.z)},
+            {std::max(a.high.x, b.high.x), std::max(a.high.z, b.high.z)}};
+}
+
+bool boxes_meet(const Box& a, const Box& b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+Box segment_bounds(Vec2 from, Vec2 to, double radius) {
+    const Box box = united({from, from}, {to, to});
+    return {box.low - Vec2{radius, radius}, box.high + Vec2{radius, radius}};
+}
+
+/// Splits a tile in four again and again, and hands each quarter what still matters to it.
+class Binner {
+public:
+    Binner(std::vector<Capsule> capsules, double limit, bool nearest_only, const ShapeIndex* polygons)
+        : limit_(limit), nearest_only_(nearest_only), polygons_(polygons) {
+        tile_.capsules = std::move(capsules);
+    }
+
+    CapsuleTile bin(const Rect& square) && {
+        const std::size_t count = tile_.capsules.size();
+        tile_.depth = count == 0 ? 0 : count < 64 ? 3 : count < 1024 ? 4 : count < 8192 ? 5 : 6;
+        tile_.bins.resize(std::size_t{1} << (2 * tile_.depth));
+        corner_ = to_metres(Point{square.x0, square.z0});
+        stack_.resize(count);
+        std::iota(stack_.begin(), stack_.end(), 0U);
+        split(0, 0, 1 << tile_.depth, 0, polygons_ != nullptr ? Cover::mixed : Cover::outside);
+        drop_unused();
+        return std::move(tile_);
+    }
+
+private:
+    using Cover = CapsuleTile::Cover;
+
+    /// The parent's capsules are `stack_` from `inherited` on.
+    void split(int column, int row, int side, std::size_t inherited, Cover cover) {
+        const double bin_metres = to_metres(1 << (CapsuleTile::shift - tile_.depth));
+        const Vec2 centre = corner_ + Vec2{column + side / 2.0, row + side / 2.0} * bin_metres;
+        const double to_corner = side * bin_metres * 0.7072;
+
+        const std::size_t own = stack_.size();
+        double nearest = limit_ + 2 * to_corner;
+        distances_.resize(own - inherited);
+        for (std::size_t i = inherited; i < own; ++i) {
+            distances_[i - inherited] = tile_.capsules[stack_[i]].distance(centre);
+            nearest = std::min(nearest, distances_[i - inherited]);
+        }
+        if (cover == Cover::mixed && nearest > to_corner) {
+            cover = polygons_->in_polygon(centre) ? Cover::inside : Cover::outside;
+        }
+        if (nearest_only_ && nearest < -to_corner) cover = Cover::inside;
+        const double furthest =
+            std::min(limit_ + to_corner, nearest_only_ ? nearest + 2 * to_corner : limit_ + to_corner);
+        for (std::size_t i = inherited; i < own && cover != Cover::inside; ++i) {
+            if (distances_[i - inherited] <= furthest) stack_.push_back(std::uint32_t{stack_[i]});
+        }
+
+        const std::size_t kept = stack_.size() - own;
+        if (side == 1 || (kept <= 1 && cover != Cover::mixed)) {
+            fill(column, row, side, own, cover);
+        } else {
+            const int half = side / 2;
+            for (int i = 0; i < 4; ++i) split(column + i % 2 * half, row + i / 2 * half, half, own, cover);
+        }
+        stack_.resize(own);
+    }
+
+    void fill(int column, int row, int side, std::size_t own, Cover cover) {
+        const auto begin = static_cast<std::uint32_t>(tile_.members.size());
+        tile_.members.insert(tile_.members.end(), stack_.begin() + static_cast<std::ptrdiff_t>(own),
+                             stack_.end());
+        const CapsuleTile::Bin bin{begin, static_cast<std::uint32_t>(tile_.members.size()), cover};
+        for (int z = row; z < row + side; ++z)
+            std::fill_n(tile_.bins.begin() + (z << tile_.depth) + column, side, bin);
+    }
+
+    void drop_unused() {
+        constexpr std::uint32_t unused = ~0U;
+        std::vector<std::uint32_t> moved(tile_.capsules.size(), unused);
+        std::vector<Capsule> used;
+        for (std::uint32_t& member : tile_.members) {
+            if (moved[member] == unused) {
+                moved[member] = static_cast<std::uint32_t>(used.size());
+                used.push_back(tile_.capsules[member]);
+            }
+            member = moved[member];
+        }
+        used.shrink_to_fit();
+        tile_.members.shrink_to_fit();
+        tile_.capsules = std::move(used);
+    }
+
+    CapsuleTile tile_;
+    double limit_;
+    bool nearest_only_;
+    const ShapeIndex* polygons_;
+    Vec2 corner_;
+    std::vector<std::uint32_t> stack_;
+    std::vector<double> distances_;
+};
+
+}  // namespace
+
+Capsule make_capsule(Vec2 from, Vec2 to, double radius) {
+    const Vec2 step = to - from;
+    const double squared = dot(step, step);
+    return {from, step, radius, squared > 1e-18 ? 1 / squared : 0};
+}
+
+ShapeIndex::ShapeIndex(const Shape& shape) {
+    for (const Shape::Polygon& polygon : shape.polygons) {
+        const auto outline = static_cast<std::int32_t>(rings_.size());
+        for (const std::vector<Vec2>& ring : polygon.rings) {
+            const auto id = static_cast<std::int32_t>(rings_.size());
+            for (std::size_t i = 0; i < ring.size(); ++i)
+                parts_.push_back({ring[i], ring[(i + 1) % ring.size()], 0, id});
+            rings_.push_back({outline});
+        }
+    }
+    for (const Shape::Line& line : shape.lines) {
+        const std::vector<Vec2>& path = line.points;
+        if (path.size() == 1) parts_.push_back({path[0], path[0], line.width / 2});
+        for (std::size_t i = 1; i < path.size(); ++i)
+            parts_.push_back({path[i - 1], path[i], line.width / 2});
+    }
+    for (const Shape::Circle& circle : shape.circles)
+        parts_.push_back({circle.centre, circle.centre, circle.radius});
+    if (!parts_.empty()) build(0, 0, parts_.size());
+}
+
+// The order of parts may differ between libraries. No result depends on it: all are minima or parities.
+Box ShapeIndex::build(std::size_t node, std::size_t begin, std::size_t end) {
+    Box box = segment_bounds(parts_[begin].from, parts_[begin].to, parts_[begin].radius);
+    for (std::size_t i = begin + 1; i < end; ++i) {
+        box = united(box, segment_bounds(parts_[i].from, parts_[i].to, parts_[i].radius));
+    }
+    if (boxes_.size() <= node) boxes_.resize(node + 1);
+    boxes_[node] = box;
+    if (end - begin <= parts_per_leaf) return box;
+
+    const Vec2 size = box.high - box.low;
+    const Vec2 axis = size.x > size.z ? Vec2{1, 0} : Vec2{0, 1};
+    const std::size_t middle = (begin + end) / 2;
+    Part* parts = parts_.data();
+    std::nth_element(parts + begin, parts + middle, parts + end, [&](const Part& a, const Part& b) {
+        return dot(a.from + a.to, axis) < dot(b.from + b.to, axis);
+    });
+    build(2 * node + 1, begin, middle);
+    build(2 * node + 2, middle, end);
+    return box;
+}
+
+template <class Visit>
+void ShapeIndex::search(const Box& box, std::size_t node, std::size_t begin, std::size_t end,
+                        const Visit& visit) const {
+    if (begin == end || !boxes_meet(box, boxes_[node])) return;
+    if (end - begin <= parts_per_leaf) {
+        for (std::size_t i = begin; i < end; ++i) visit(parts_[i]);
+        return;
+    }
+    const std::size_t middle = (begin + end) / 2;
+    search(box, 2 * node + 1, begin, middle, visit);
+    search(box, 2 * node + 2, middle, end, visit);
+}
+
+std::vector<Capsule> ShapeIndex::meeting(const Box& box) const {
+    std::vector<Capsule> found;
+    search(box, 0, 0, parts_.size(), [&](const Part& part) {
+        if (boxes_meet(box, segment_bounds(part.from, part.to, part.radius))) {
+            found.push_back(make_capsule(part.from, part.to, part.radius));
+        }
+    });
+    return found;
+}
+
+bool ShapeIndex::in_polygon(Vec2 place) const {
+    if (rings_.empty()) return false;
+    std::vector<std::int32_t> crossed;  // Rings, once for each edge that a ray to the east crosses.
+    search({place, {boxes_[0].high.x, place.z}}, 0, 0, parts_.size(), [&](const Part& edge) {
+        if (edge.ring < 0 || (edge.from.z > place.z) == (edge.to.z > place.z)) return;
+        const double share = (place.z - edge.from.z) / (edge.to.z - edge.from.z);
+        if (mix(edge.from.x, edge.to.x, share) > place.x) crossed.push_back(edge.ring);
+    });
+    std::sort(crossed.begin(), crossed.end());
+
+    std::int32_t within = -1;  // An outline that holds the place, until one of its holes does too.
+    for (std::size_t i = 0; i < crossed.size(); ++i) {
+        const std::int32_t ring = crossed[i];
+        if (i + 1 < crossed.size() && crossed[i + 1] == ring) {
+            ++i;
+        } else if (rings_[ring].outline == within) {
+            within = -1;
+        } else if (within >= 0) {
+            return true;
+        } else if (rings_[ring].outline == ring) {
+            within = ring;
+        }
+    }
+    return within >= 0;
+}
+
+CapsuleTile bin_nearest(const Rect& square, std::vector<Capsule> capsules, double limit,
+                        const ShapeIndex* polygons) {
+    return Binner(std::move(capsules), limit, true, polygons).bin(square);
+}
+
+CapsuleTile bin_touching(const Rect& square, std::vector<Capsule> capsules) {
+    return Binner(std::move(capsules), 0, false, nullptr).bin(square);
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,74 @@
+#include "fields/habitat.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fields/state.h"
+
+namespace vegbake::impl {
+
+void sample_presence(FieldSampler& sampler, const Species& species, std::span<double> out) {
+    std::fill(out.begin(), out.end(), species.presence ? 0.0 : 1.0);
+    if (!species.presence) return;
+    for (const Presence& term : *species.presence) {
+        const std::span<const double> values = sampler.values(term.field);
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] += term.weight * values[i];
+    }
+    for (double& sum : out) sum = saturate(sum);
+}
+
+void sample_viability(FieldSampler& sampler, const Species& species, std::span<double> out) {
+    if (sampler.state().shared.map(heightmap_id).may_have_holes) {
+        const std::span<const double> heights = sampler.heights();
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::isnan(heights[i]) ? 0 : 1;
+    } else {
+        std::fill(out.begin(), out.end(), 1.0);
+    }
+    for (const Factor& factor : species.viability) {
+        if (std::all_of(out.begin(), out.end(), [](double product) { return product == 0; })) return;
+        multiply_by_response(factor.response, sampler.values(factor.field), out);
+    }
+}
+
+std::vector<SpeciesId> rivals_of(const World& world, SpeciesId species) {
+    const Species& own = world.species[species];
+    std::vector<SpeciesId> rivals;
+    for (std::size_t id = 0; id < world.species.size() && !own.niche.empty(); ++id) {
+        const Species& other = world.species[id];
+        if (id != species && other.tier == own.tier && other.niche == own.niche &&
+            other.priority >= own.priority) {
+            rivals.push_back(static_cast<SpeciesId>(id));
+        }
+    }
+    std::stable_sort(rivals.begin(), rivals.end(),
+                     [&](SpeciesId a, SpeciesId b) { return world.species[a].salt < world.species[b].salt; });
+    return rivals;
+}
+
+void multiply_by_share(FieldSampler& sampler, const Species& species, const Species& rival,
+                       std::span<const double> viability, std::span<double> products) {
+    Scratch presence_room(sampler), viability_room(sampler);
+    const std::span<double> presence = presence_room.values(), theirs = viability_room.values();
+    sample_presence(sampler, rival, presence);
+    if (std::all_of(presence.begin(), presence.end(), [](double value) { return value == 0; })) return;
+    sample_viability(sampler, rival, theirs);
+
+    const auto leave = [&](const auto& suppression) {
+        for (std::size_t i = 0; i < products.size(); ++i) products[i] *= 1 - presence[i] * suppression(i);
+    };
+    const double width = sampler.world().tiers[species.tier].mix;
+    if (rival.priority > species.priority) {
+        leave([&](std::size_t i) { return theirs[i]; });
+    } else if (rival.priority == species.priority && width > 0) {
+        leave(
+            [&](std::size_t i) { return std::min(std::max((theirs[i] - viability[i]) / width, 0.0), 1.0); });
+    } else if (rival.priority == species.priority) {
+        leave([&](std::size_t i) { return theirs[i] > viability[i] ? 1.0 : 0.0; });
+    }
+}
+
+bool may_live(const Fields&, const Species&, const Rect&) {
+    return true;
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,38 @@
+// One function for each kind of field. Each fills `out` for the sampler's current batch.
+#pragma once
+
+#include <span>
+
+#include "fields/state.h"
+
+namespace vegbake::impl {
+
+// maps.cpp
+std::span<const Location> locations_in(FieldSampler& sampler, MapId map);
+std::span<const double> map_values(FieldSampler& sampler, MapId map);
+void sample_map(FieldSampler& sampler, MapId map, std::span<double> out);
+void sample_splat(FieldSampler& sampler, const SplatField& splat, std::span<double> out);
+
+// regions.cpp
+void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region, std::span<double> out);
+
+// terrain.cpp
+void sample_heights(FieldSampler& sampler, std::span<double> out);
+void sample_gradients(FieldSampler& sampler, std::span<Vec2> out);
+void sample_slope(FieldSampler& sampler, std::span<double> out);
+void sample_aspect(FieldSampler& sampler, std::span<double> out);
+
+// expression.cpp
+void sample_expression(FieldSampler& sampler, const Expression& expression, std::span<double> out);
+
+// noise.cpp
+void sample_noise(FieldSampler& sampler, const NoiseField& noise, std::span<double> out);
+
+// nearby.cpp
+void sample_shape(FieldSampler& sampler, FieldId shape, std::span<double> out);
+void sample_shape_distance(FieldSampler& sampler, FieldId shape, double limit, std::span<double> out);
+void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanceField& distance,
+                           std::span<double> out);
+void sample_shade(FieldSampler& sampler, std::span<double> out);
+
+}  // namespace vegbake::impl

@@ -1,0 +1,171 @@
+// The insides of Fields and FieldSampler, for the files that evaluate each kind of field.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/hash.h"
+#include "core/tile_cache.h"
+#include "fields/capsules.h"
+#include "fields/map_view.h"
+#include "fields/sampler.h"
+
+namespace vegbake::impl {
+
+/// Numbers for one square of a grid. What they mean is up to the grid.
+struct GridTile {
+    std::vector<float> values;
+    [[nodiscard]] std::size_t bytes() const { return values.capacity() * sizeof(float); }
+};
+
+/// Tiles by the signature of what defines them. Successive versions of a world share one store.
+struct TileStore {
+    TileCache<GridTile> grids{std::size_t{128} << 20};
+    TileCache<CapsuleTile> capsules{std::size_t{64} << 20};
+    TileCache<GridTile> drainage{std::size_t{24} << 20};  ///< Apart, since it is dear to lose.
+    std::atomic<std::uint64_t> serials{0};
+};
+
+/// Made by the first thread that wants it.
+template <class Value>
+class Lazy {
+public:
+    template <class... Args>
+    const Value& get(const Args&... args) {
+        if (!ready_.load(std::memory_order_acquire)) {
+            const std::lock_guard lock(making_);
+            if (!value_) value_ = std::make_unique<const Value>(args...);
+            ready_.store(true, std::memory_order_release);
+        }
+        return *value_;
+    }
+
+private:
+    std::atomic<bool> ready_{false};
+    std::mutex making_;
+    std::unique_ptr<const Value> value_;
+};
+
+struct Fields::State {
+    State(const World& rules, const State* earlier);
+
+    const World& world;
+    std::shared_ptr<TileStore> store;
+
+    /// Equal signatures mean equal values, in any world that shares the store.
+    std::vector<std::uint64_t> map_signatures, field_signatures;
+    std::uint64_t terrain_signature = 0;
+    std::uint64_t plants_signature = 0;
+    std::vector<bool> reads_shade;  ///< By field: whether tiers see it differently.
+
+    const MapView& map(MapId id) { return maps_[id].get(world.terrain.bounds, world.maps[id]); }
+    const ShapeIndex& shape(FieldId id) { return shapes_[id].get(std::get<Shape>(world.fields[id].source)); }
+
+    [[nodiscard]] std::uint64_t signature(FieldId id, std::uint32_t tier) const {
+        return reads_shade[id] ? derive(field_signatures[id], tier) : field_signatures[id];
+    }
+
+private:
+    std::vector<Lazy<MapView>> maps_;
+    std::vector<Lazy<ShapeIndex>> shapes_;
+};
+
+/// The tiles that one thread used last, so that a batch seldom takes the store's lock.
+template <class Tile>
+class RecentTiles {
+public:
+    /// The tile is valid until the next call. `compute` takes the tile's x and z.
+    template <class Compute>
+    const Tile& get(TileCache<Tile>& cache, const TileKey& key, const Compute& compute) {
+        if (entries_.empty()) entries_.resize(count);
+        Entry& entry =
+            entries_[(key.grid + static_cast<std::uint32_t>(key.x) + 8 * static_cast<std::uint32_t>(key.z)) %
+                     count];
+        if (entry.key != key || !entry.tile) {
+            entry.tile = cache.get(key, [&] { return compute(key.x, key.z); });
+            entry.key = key;
+        }
+        return *entry.tile;
+    }
+
+private:
+    static constexpr std::size_t count = 512;
+    struct Entry {
+        TileKey key;
+        std::shared_ptr<const Tile> tile;
+    };
+    std::vector<Entry> entries_;
+};
+
+/// Something computed at most once a batch.
+template <class Value>
+struct PerBatch {
+    std::uint64_t batch = 0;
+    std::vector<Value> values;
+};
+
+struct FieldSampler::State {
+    State(const Fields& shared_fields, const PlantQuery& plant_query, std::uint32_t own_tier);
+
+    const Fields& fields;
+    Fields::State& shared;
+    const World& world;
+    const PlantQuery& plants;
+    std::uint32_t tier;
+
+    std::span<const Point> points;
+    std::uint64_t batch = 1;
+
+    std::vector<PerBatch<double>> field_values, map_values;
+    std::vector<PerBatch<Location>> locations;  ///< By the first map with the same axes.
+    std::vector<MapId> located_as;
+    PerBatch<double> heights;
+    PerBatch<Vec2> gradients, winds;
+
+    RecentTiles<GridTile> recent_grids;
+    RecentTiles<CapsuleTile> recent_capsules;
+    std::vector<std::vector<double>> spare_buffers;
+    std::vector<std::array<double, 64>> expression_stack;
+
+    /// Has `fill` write one value a point, unless it already has for this batch.
+    template <class Value, class Fill>
+    std::span<const Value> once(PerBatch<Value>& kept, const Fill& fill) {
+        if (kept.batch != batch) {
+            if (kept.values.size() < points.size()) kept.values.resize(points.size());
+            fill(std::span(kept.values.data(), points.size()));
+            kept.batch = batch;
+        }
+        return {kept.values.data(), points.size()};
+    }
+};
+
+/// Borrows room for one number a point.
+class Scratch {
+public:
+    explicit Scratch(FieldSampler& sampler) : state_(sampler.state()) {
+        if (state_.spare_buffers.empty()) {
+            state_.spare_buffers.reserve(state_.spare_buffers.capacity() +
+                                         1);  // So that returning cannot fail.
+        } else {
+            buffer_ = std::move(state_.spare_buffers.back());
+            state_.spare_buffers.pop_back();
+        }
+        if (buffer_.size() < state_.points.size()) buffer_.resize(state_.points.size());
+    }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch() { state_.spare_buffers.push_back(std::move(buffer_)); }
+
+    [[nodiscard]] std::span<double> values() { return {buffer_.data(), state_.points.size()}; }
+
+private:
+    FieldSampler::State& state_;
+    std::vector<double> buffer_;
+};
+
+}  // namespace vegbake::impl

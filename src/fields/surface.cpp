@@ -1,0 +1,187 @@
+#include "fields/surface.h"
+
+#include <array>
+#include <cmath>
+
+#include "fields/map_view.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// The plane of a disc, and the ellipse that it covers on the map. Places are from its centre.
+struct Disc {
+    Vec2 rise;  ///< Of its plane, per metre.
+    double radius = 0;
+
+    /// The dot product of two steps on the map, once they are lifted into the plane.
+    [[nodiscard]] double lifted_dot(Vec2 a, Vec2 b) const { return dot(a, b) + dot(rise, a) * dot(rise, b); }
+
+    /// The point of the rim that lies furthest in a direction.
+    [[nodiscard]] Vec2 furthest(Vec2 direction) const {
+        const Vec2 step = direction - rise * (dot(rise, direction) / (1 + dot(rise, rise)));
+        const double squared = lifted_dot(step, step);
+        return squared > 0 ? step * (radius / std::sqrt(squared)) : Vec2{};
+    }
+};
+
+/// Finds the least height of the surface over a disc's plane. Over a triangle that is linear, so it
+/// lies where an edge ends or leaves the disc, or at the rim's furthest point downhill.
+class RestingSearch {
+public:
+    RestingSearch(const World& world, Vec2 centre, const Disc& disc)
+        : raster_(world.maps[heightmap_id].raster),
+          axes_(world.terrain.bounds, world.maps[heightmap_id]),
+          surface_(world.terrain.surface),
+          centre_(centre),
+          disc_(disc) {}
+
+    double lowest(double at_centre) {
+        lowest_ = at_centre;
+        const Vec2 extent{disc_.furthest({1, 0}).x, disc_.furthest({0, 1}).z};
+        const Location from = located(extent * -1), to = located(extent);
+        for (std::int32_t row = from.row; row <= to.row; ++row) {
+            for (std::int32_t column = from.column; column <= to.column; ++column) search_quad(column, row);
+        }
+        if (overhangs(from, to)) search_rim(32);
+        return lowest_;
+    }
+
+private:
+    struct Corner {
+        Vec2 place;
+        double height = 0;  ///< Over the disc's plane.
+    };
+
+    [[nodiscard]] Location located(Vec2 offset) const {
+        const Vec2 units = (centre_ + offset) * units_per_metre;
+        return locate(axes_, units.x, units.z);
+    }
+
+    /// Whether the disc may pass the outermost samples, where the ground continues flat.
+    [[nodiscard]] bool overhangs(const Location& from, const Location& to) const {
+        return from.column + from.across == 0 || from.row + from.down == 0 ||
+               to.column + to.across == axes_.x.last || to.row + to.down == axes_.z.last;
+    }
+
+    [[nodiscard]] Quad quad_at(std::int32_t column, std::int32_t row) const {
+        const std::int32_t east = column + axes_.x.next, south = row + axes_.z.next;
+        return {raster_.at(column, row), raster_.at(east, row), raster_.at(column, south),
+                raster_.at(east, south)};
+    }
+
+    void take(double height) { lowest_ = height < lowest_ ? height : lowest_; }
+
+    void search_rim(int places) {
+        for (int i = 0; i < places; ++i) {
+            const Vec2 offset = disc_.furthest(direction_of(360.0 * i / places));
+            const Location at = located(offset);
+            take(surface_in_quad(surface_, quad_at(at.column, at.row), at) - dot(disc_.rise, offset));
+        }
+    }
+
+    void search_edge(const Corner& from, const Corner& to) {
+        if (std::min(from.height, to.height) >= lowest_) return;
+        const Vec2 step = to.place - from.place;
+        const double a = disc_.lifted_dot(step, step), b = disc_.lifted_dot(from.place, step);
+        const double discriminant =
+            b * b - a * (disc_.lifted_dot(from.place, from.place) - disc_.radius * disc_.radius);
+        if (discriminant < 0) return;
+        const double root = std::sqrt(discriminant);
+        const double enters = std::max((-b - root) / a, 0.0), leaves = std::min((root - b) / a, 1.0);
+        if (enters <= leaves) take(mix(from.height, to.height, from.height < to.height ? enters : leaves));
+    }
+
+    /// The right angle is at `corner`, with one neighbour along x and one along z.
+    void search_triangle(const Corner& corner, const Corner& along_x, const Corner& along_z) {
+        const Vec2 per_side{1 / (along_x.place.x - corner.place.x), 1 / (along_z.place.z - corner.place.z)};
+        const Vec2 rise{(along_x.height - corner.height) * per_side.x,
+                        (along_z.height - corner.height) * per_side.z};
+        const Vec2 offset = disc_.furthest(rise * -1) - corner.place;
+        const double u = offset.x * per_side.x, v = offset.z * per_side.z;
+        if (u >= 0 && v >= 0 && u + v <= 1) take(corner.height + dot(rise, offset));
+        search_edge(corner, along_x);
+        search_edge(corner, along_z);
+    }
+
+    void search_split(const std::array<Corner, 4>& corners, bool diagonal) {
+        const auto& [nw, ne, sw, se] = corners;
+        if (diagonal) {
+            search_triangle(ne, nw, se);
+            search_triangle(sw, se, nw);
+            search_edge(nw, se);
+        } else {
+            search_triangle(nw, ne, sw);
+            search_triangle(se, sw, ne);
+            search_edge(ne, sw);
+        }
+    }
+
+    /// A twisted quad is cut up until triangles follow it to a millimetre; the lower split lies under it.
+    void search_twisted(const std::array<Corner, 4>& corners, int depth) {
+        const auto& [nw, ne, sw, se] = corners;
+        const double radius = disc_.radius;
+        if (nw.place.x > radius || nw.place.z > radius || se.place.x < -radius || se.place.z < -radius)
+            return;
+        if (std::min({nw.height, ne.height, sw.height, se.height}) >= lowest_) return;
+        const double twist = nw.height + se.height - ne.height - sw.height;
+        if (std::abs(twist) <= 0.004 || depth == 8) return search_split(corners, twist < 0);
+        const auto middle = [](const Corner& a, const Corner& b) {
+            return Corner{(a.place + b.place) * 0.5, (a.height + b.height) / 2};
+        };
+        const Corner n = middle(nw, ne), s = middle(sw, se), w = middle(nw, sw), e = middle(ne, se),
+                     c = middle(n, s);
+        search_twisted({nw, n, w, c}, depth + 1);
+        search_twisted({n, ne, c, e}, depth + 1);
+        search_twisted({w, c, sw, s}, depth + 1);
+        search_twisted({c, e, s, se}, depth + 1);
+    }
+
+    void search_quad(std::int32_t column, std::int32_t row) {
+        const Quad quad = quad_at(column, row);
+        if (std::isnan(quad.nw + quad.ne + quad.sw + quad.se)) return;
+        const Vec2 side{1 / axes_.x.per_metre(), 1 / axes_.z.per_metre()};
+        const Vec2 from = Vec2{axes_.x.first, axes_.z.first} * (1.0 / units_per_metre) +
+                          Vec2{column * side.x, row * side.z} - centre_;
+        const auto corner = [&](double height, Vec2 step) {
+            return Corner{from + step, height - dot(disc_.rise, from + step)};
+        };
+        const std::array corners{corner(quad.nw, {}), corner(quad.ne, {side.x, 0}),
+                                 corner(quad.sw, {0, side.z}), corner(quad.se, side)};
+        if (surface_ == Surface::bilinear) return search_twisted(corners, 0);
+        if (std::min({corners[0].height, corners[1].height, corners[2].height, corners[3].height}) >= lowest_)
+            return;
+        search_split(corners, surface_ == Surface::diagonal ||
+                                  (surface_ == Surface::checker && (column + row) % 2 == 0));
+    }
+
+    const Raster& raster_;
+    MapAxes axes_;
+    Surface surface_;
+    Vec2 centre_;
+    Disc disc_;
+    double lowest_ = 0;
+};
+
+}  // namespace
+
+double surface_height(const World& world, Vec2 place) {
+    const Map& map = world.maps[heightmap_id];
+    const MapAxes axes(world.terrain.bounds, map);
+    const Location at = locate(axes, place.x * units_per_metre, place.z * units_per_metre);
+    const auto corner = [&](std::int32_t east, std::int32_t south) {
+        return map.raster.at(at.column + east, at.row + south);
+    };
+    const Quad quad{corner(0, 0), corner(axes.x.next, 0), corner(0, axes.z.next),
+                    corner(axes.x.next, axes.z.next)};
+    return surface_in_quad(world.terrain.surface, quad, at);
+}
+
+double resting_height(const World& world, Vec2 centre, double radius, const Vec3& up) {
+    const double at_centre = surface_height(world, centre);
+    if (!(radius > 0) || std::isnan(at_centre)) return at_centre;
+    const double upright = std::max(up.y, 1e-4);  // A disc on edge has no plane over the map.
+    const Disc disc{{-up.x / upright, -up.z / upright}, radius};
+    return RestingSearch(world, centre, disc).lowest(at_centre);
+}
+
+}  // namespace vegbake::impl

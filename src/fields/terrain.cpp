@@ -1,0 +1,121 @@
+// Heights, and what follows from their first differences.
+#include <array>
+#include <cmath>
+
+#include "fields/sources.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// The angle of (run, rise) in degrees, from cubic pieces in rise / (run + rise). It is within 1e-8
+/// of atan2_degrees, exact at 0, 45 and 90, and several times as fast.
+class AngleTable {
+public:
+    AngleTable() {
+        const auto angle = [](int knot) { return atan2_degrees(knot, count - knot); };
+        const auto rate = [](double knot) {
+            return count / (knot * knot + (count - knot) * (count - knot)) / radians_per_degree;
+        };
+        for (int i = 0; i < count; ++i) {
+            const double change = angle(i + 1) - angle(i), from = rate(i), to = rate(i + 1);
+            pieces_[i] = {angle(i), from, 3 * change - 2 * from - to, from + to - 2 * change};
+        }
+        pieces_[count] = {90, 0, 0, 0};
+    }
+
+    /// A hole stays one.
+    [[nodiscard]] double operator()(double share) const {
+        const double place = share * count;
+        const auto index = static_cast<std::int32_t>(place > 0 ? place : 0);
+        const double t = place - index;
+        const std::array<double, 4>& piece = pieces_[index];
+        return piece[0] + t * piece[1] + t * t * (piece[2] + t * piece[3]);
+    }
+
+private:
+    static constexpr int count = 256;
+    std::array<std::array<double, 4>, count + 1> pieces_{};
+};
+
+const AngleTable& angle_table() {
+    static const AngleTable table;
+    return table;
+}
+
+/// How to take central differences at a quad's two samples along one axis: one-sided at a map's edge.
+struct Differences {
+    std::ptrdiff_t before, next, after;  ///< Bytes from the quad's first sample.
+    double first_weight, second_weight;  ///< Per metre.
+
+    Differences(const Axis& axis, std::int32_t index, std::ptrdiff_t step) {
+        const bool has_before = index > 0, has_after = index + 2 <= axis.last;
+        next = axis.next * step;
+        before = has_before ? -step : 0;
+        after = has_after ? 2 * step : next;
+        first_weight = axis.per_metre() * (has_before ? 0.5 : 1);
+        second_weight = axis.per_metre() * (has_after ? 0.5 : 1);
+    }
+};
+
+template <class Reader>
+Vec2 gradient_at(const Reader& reader, const MapAxes& axes, const Location& at) {
+    const Differences x(axes.x, at.column, reader.column_step), z(axes.z, at.row, reader.row_step);
+    const std::uint8_t* corner = reader.address(at.column, at.row);
+    const auto height = [&](std::ptrdiff_t offset) -> double { return reader.decode(corner + offset); };
+    const double nw = height(0), ne = height(x.next), sw = height(z.next), se = height(z.next + x.next);
+    const double at_west = mix(ne - height(x.before), se - height(z.next + x.before), at.down);
+    const double at_east = mix(height(x.after) - nw, height(z.next + x.after) - sw, at.down);
+    const double at_north = mix(sw - height(z.before), se - height(z.before + x.next), at.across);
+    const double at_south = mix(height(z.after) - nw, height(z.after + x.next) - ne, at.across);
+    return {mix(at_west * x.first_weight, at_east * x.second_weight, at.across),
+            mix(at_north * z.first_weight, at_south * z.second_weight, at.down)};
+}
+
+}  // namespace
+
+void sample_heights(FieldSampler& sampler, std::span<double> out) {
+    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
+    const MapView& view = sampler.state().shared.map(heightmap_id);
+    view.read([&, axes = view.axes, surface = sampler.world().terrain.surface](const auto reader) {
+        for (std::size_t i = 0; i < out.size(); ++i) {
+            out[i] = surface_in_quad(surface, reader.quad(axes, locations[i]), locations[i]);
+        }
+    });
+}
+
+void sample_gradients(FieldSampler& sampler, std::span<Vec2> out) {
+    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
+    const MapView& view = sampler.state().shared.map(heightmap_id);
+    view.read([&, axes = view.axes](const auto reader) {
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = gradient_at(reader, axes, locations[i]);
+    });
+    if (!view.may_have_holes) return;
+    for (Vec2& gradient : out) {
+        if (std::isnan(gradient.x + gradient.z)) gradient = {hole, hole};
+    }
+}
+
+void sample_slope(FieldSampler& sampler, std::span<double> out) {
+    const std::span<const Vec2> gradients = sampler.gradients();
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const double rise = length(gradients[i]);
+        out[i] = rise / (1 + rise);
+    }
+    const AngleTable& angle = angle_table();
+    for (double& value : out) value = angle(value);
+}
+
+void sample_aspect(FieldSampler& sampler, std::span<double> out) {
+    const std::span<const Vec2> gradients = sampler.gradients();
+    const AngleTable& angle = angle_table();
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const double east = -gradients[i].x, north = gradients[i].z;
+        const double sum = std::abs(east) + std::abs(north);
+        double bearing = sum == 0 ? 0 : angle(std::abs(east) / sum);
+        bearing = north < 0 ? 180 - bearing : bearing;
+        bearing = east < 0 ? 360 - bearing : bearing;
+        out[i] = bearing == 360 ? 0 : bearing;
+    }
+}
+
+}  // namespace vegbake::impl
