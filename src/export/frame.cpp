@@ -1,0 +1,47 @@
+#include "export/frame.h"
+
+#include "core/error.h"
+
+namespace vegbake::impl {
+
+std::vector<std::string> engine_names() {
+    return {"unreal", "unity", "godot", "blender"};  // In the order of Engine.
+}
+
+Engine engine_named(std::string_view name) {
+    if (name.empty()) return Engine::none;
+    const std::vector<std::string> names = engine_names();
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end())
+        throw input_error("no engine \"{}\"; choose unreal, unity, godot or blender", name);
+    return static_cast<Engine>(found - names.begin() + 1);
+}
+
+// Negation is written `0 - value` so that no export shows a negative zero.
+
+Vec3 Frame::position(const Vec3& metres) const {
+    switch (engine_) {
+        case Engine::unreal: return {100 * metres.x, 100 * metres.z, 100 * metres.y};
+        case Engine::unity: return {metres.x, metres.y, depth_ - metres.z};
+        case Engine::blender: return {metres.x, 0 - metres.z, metres.y};
+        default: return metres;
+    }
+}
+
+Quaternion Frame::rotation(const Quaternion& rotation) const {
+    // The axis converts as a direction does, and a change of handedness reverses the angle.
+    switch (engine_) {
+        case Engine::unreal: return {rotation.x, rotation.z, rotation.y, 0 - rotation.w};
+        case Engine::unity: return {0 - rotation.x, 0 - rotation.y, rotation.z, rotation.w};
+        case Engine::blender: return {rotation.x, 0 - rotation.z, rotation.y, rotation.w};
+        default: return rotation;
+    }
+}
+
+Vec3 anchor_of(const Rect& ground) {
+    if (fits_floats(ground)) return {};
+    const Rect middle = bounds_of(cell_at({ground.x0 / 2 + ground.x1 / 2, ground.z0 / 2 + ground.z1 / 2}));
+    return {to_metres(middle.x0), 0, to_metres(middle.z0)};
+}
+
+}  // namespace vegbake::impl
