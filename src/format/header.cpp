@@ -57,6 +57,7 @@ SpeciesInfo describe_species(const World& world, const Species& species) {
         .base_scale = species.scale.base,
         .young_scale = species.scale.young,
         .old_scale = species.scale.old,
+        .color = species.color,
         .harvest = species.harvest,
         .lod = species.lod,
         .stand_in = species.stand_in,

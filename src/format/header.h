@@ -37,6 +37,7 @@ struct SpeciesInfo {
     Range lone_ages;
     Range base_scale{1, 1};
     double young_scale = 1, old_scale = 1;
+    Color color;  ///< For respawning: its colour before any gradient.
     std::vector<VariantInfo> variants;
     std::optional<Harvest> harvest;
     Lod lod;

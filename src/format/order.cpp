@@ -2,8 +2,8 @@
 // about two buckets each leaves next to nothing for an insertion sort to do.
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
-#include "core/hash.h"
 #include "format/writer.h"
 
 namespace vegbake::impl {
@@ -47,7 +47,7 @@ void sort_canonically(std::span<Plant> plants) {
     std::vector<Buckets> by_species;
     for (std::size_t i = 0; i < plants.size(); ++i) {
         const Plant& plant = plants[i];
-        hashes[i] = static_cast<std::uint32_t>(derive(0, plant.x, plant.z) >> 32);
+        hashes[i] = order_hash(plant.position());
         if (plant.species >= by_species.size()) by_species.resize(plant.species + 1);
         by_species[plant.species].count += buckets_per_plant;
     }

@@ -145,6 +145,11 @@ void transfer(Io& io, Transferred<Io, Range> range) {
 }
 
 template <class Io>
+void transfer(Io& io, Transferred<Io, Color> color) {
+    io(color.r, color.g, color.b);
+}
+
+template <class Io>
 void transfer(Io& io, Transferred<Io, Rect> rect) {
     io(rect.x0, rect.z0, rect.x1, rect.z1);
 }
@@ -167,8 +172,8 @@ void transfer(Io& outer, Transferred<Io, SpeciesInfo> s) {
         io.optional(s.harvest);
         io(s.columns, s.name, s.tier, s.data, s.variants);
         io.template as<std::uint8_t>(s.stand_in.form);
-        io(s.stand_in.color.r, s.stand_in.color.g, s.stand_in.color.b, s.stand_in.height, s.stand_in.radius);
-        io(s.lone_ages, s.base_scale, s.young_scale, s.old_scale);
+        io(s.stand_in.color, s.stand_in.height, s.stand_in.radius);
+        io(s.lone_ages, s.base_scale, s.young_scale, s.old_scale, s.color);
         if (s.harvest) io(s.harvest->delay, s.harvest->respawn);
     });
 }

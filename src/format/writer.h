@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/hash.h"
 #include "format/header.h"
 #include "io/output.h"
 
@@ -24,6 +25,11 @@ struct EncodedCell {
     CellEntry entry;  ///< But for its offset.
     std::vector<std::uint8_t> bytes;
 };
+
+/// What a cell's plants of one species are sorted by, so that those below any value are an even thinning.
+constexpr std::uint32_t order_hash(Point position) {
+    return static_cast<std::uint32_t>(derive(0, position.x, position.z) >> 32);
+}
 
 /// Puts a cell's plants in the file's order: by species, then by a hash of position, then by record.
 void sort_canonically(std::span<Plant> plants);
