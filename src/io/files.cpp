@@ -145,6 +145,15 @@ std::string path_beside(std::string_view naming_file, std::string_view name) {
     return folder_part(with_system_slashes(naming_file)) + path;
 }
 
+std::string path_seen_from(const std::string& naming_file, const std::string& path) {
+    std::error_code failure;
+    const native::Path folder =
+        std::filesystem::absolute(native::from_utf8(naming_file), failure).parent_path();
+    const native::Path whole = std::filesystem::absolute(native::from_utf8(path), failure);
+    const native::Path name = std::filesystem::proximate(whole, folder, failure);
+    return with_slashes(failure ? path : native::to_utf8(name));
+}
+
 std::string extension_of(std::string_view path) {
     const std::size_t last = path.find_last_of("./\\");
     return last != std::string_view::npos && path[last] == '.' ? lower_case(path.substr(last + 1)) : "";

@@ -64,6 +64,9 @@ void release_pages(const Bytes& bytes, std::size_t offset, std::size_t size);
 /// The path that `name` means inside the file at `naming_file`. Backslashes become slashes.
 std::string path_beside(std::string_view naming_file, std::string_view name);
 
+/// The reverse: the name by which the file at `naming_file` reaches `path` on disk, with slashes.
+std::string path_seen_from(const std::string& naming_file, const std::string& path);
+
 /// The part after the last dot of the last name, in lower case; empty if there is none.
 std::string extension_of(std::string_view path);
 
