@@ -158,6 +158,7 @@ struct Species {
     std::vector<Clearance> keep_clear;
 
     double radius = 1, trunk_radius = 1, shade_radius = 0, root_radius = 0;
+    bool trunk_radius_given = false;  ///< For a lint alone: it changes no plant.
     double y_offset = 0;
     std::optional<FieldId> y_offset_field;  ///< Replaces `y_offset`.
 
