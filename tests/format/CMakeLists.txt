@@ -1,0 +1,1 @@
+vegbake_tests(format USES format RUNS_PROGRAM)
