@@ -1,0 +1,1 @@
+vegbake_module(sync USES format)

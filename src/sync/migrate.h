@@ -1,0 +1,13 @@
+// A save, carried over to a new bake.
+#pragma once
+
+#include "sync/save.h"
+#include "sync/source.h"
+#include "vegbake/harvest.h"
+
+namespace vegbake::impl {
+
+/// Plants match by species, x and z, so a change of the key grid loses none.
+Migration migrate(const Save& old, const PlantSource& source);
+
+}  // namespace vegbake::impl

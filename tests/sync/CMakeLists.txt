@@ -1,0 +1,1 @@
+vegbake_tests(sync USES sync)
