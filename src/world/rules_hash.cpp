@@ -121,9 +121,9 @@ private:
     void add(const Species& species) {
         [[maybe_unused]] const auto& [name, salt, tier, niche, priority, density, pattern, presence,
                                       viability, keep_clear, radius, trunk_radius, shade_radius, root_radius,
-                                      y_offset, y_offset_field, groves, age, scale, rotation, color,
-                                      gradients, variants, placed, harvest, lod, stand_in, data, expect] =
-            species;
+                                      trunk_radius_given, y_offset, y_offset_field, groves, age, scale,
+                                      rotation, color, gradients, variants, placed, harvest, lod, stand_in,
+                                      data, expect] = species;
         all(name, salt, tier, niche, priority, density, pattern, presence, viability, keep_clear);
         all(radius, trunk_radius, shade_radius, root_radius, y_offset, y_offset_field, groves, age, scale);
         all(rotation, color, gradients, variants, placed, harvest, lod, stand_in, data);
