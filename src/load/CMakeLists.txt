@@ -1,0 +1,6 @@
+set(used core world io)
+if(TARGET vegbake_image)
+  list(APPEND used image)
+endif()
+vegbake_module(load USES ${used})
+target_include_directories(vegbake_load PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,0 +1,171 @@
+#include "load/csv.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "load/encoding.h"
+#include "load/limits.h"
+
+namespace vegbake::impl {
+namespace {
+
+constexpr std::string_view no_break_space = "\xc2\xa0";
+
+std::string_view trimmed(std::string_view text) {
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {no_break_space, {" "}, {"\t"}, {"\x1a"}, {"\xe2\x80\x8b"}}) {
+            if (text.starts_with(space)) text.remove_prefix(space.size());
+            if (text.ends_with(space)) text.remove_suffix(space.size());
+        }
+    }
+    return text;
+}
+
+std::string column_name(std::string_view cell) {
+    std::string name = lower_case(cell);
+    for (const std::string_view unit : {"(m)", "[m]"}) {
+        if (name.ends_with(unit)) name.resize(name.size() - unit.size());
+    }
+    return std::string(trimmed(name));
+}
+
+/// With a plain minus, and an apostrophe for each mark that can only group digits.
+std::string with_plain_signs(std::string_view cell) {
+    constexpr std::pair<std::string_view, char> signs[] = {{"\xe2\x88\x92", '-'},
+                                                           {" ", '\''},
+                                                           {no_break_space, '\''},
+                                                           {"\xe2\x80\xaf", '\''},
+                                                           {"\xe2\x80\x99", '\''}};
+    std::string number;
+    if (cell.starts_with('\'')) cell.remove_prefix(1);
+    while (!cell.empty()) {
+        const auto* sign = std::find_if(std::begin(signs), std::end(signs),
+                                        [&](const auto& known) { return cell.starts_with(known.first); });
+        number += sign == std::end(signs) ? cell[0] : sign->second;
+        cell.remove_prefix(sign == std::end(signs) ? 1 : sign->first.size());
+    }
+    return number;
+}
+
+/// Whether marks split the digits into thousands, as in 12,345,678.
+bool is_grouped(std::string_view whole) {
+    if (whole.starts_with('-') || whole.starts_with('+')) whole.remove_prefix(1);
+    if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
+    for (std::size_t i = 0; i < whole.size(); ++i) {
+        const bool fits = (whole.size() - i) % 4 == 0 ? whole[i] == whole[whole.size() - 4]
+                                                      : whole[i] >= '0' && whole[i] <= '9';
+        if (!fits) return false;
+    }
+    return whole.substr(whole.size() - 4).find_first_of(".,'") == 0;
+}
+
+/// The decimal mark that a number shows by itself: 0 if it has no mark, and nothing if it could be either.
+std::optional<char> own_decimal_mark(std::string_view number) {
+    const std::size_t last = number.find_last_of(".,");
+    if (last == std::string_view::npos) return '\0';
+    if (!is_grouped(number)) return number[last];
+    if (number.find(number[last]) == last) return std::nullopt;
+    return number[last] == '.' ? ',' : '.';
+}
+
+}  // namespace
+
+CsvCell CsvRows::cell() {
+    at_ = std::min(text_.find_first_not_of(' ', at_), text_.size());
+    CsvCell cell{.offset = static_cast<std::uint32_t>(at_)};
+    if (text_.substr(at_).starts_with('"')) {
+        do {
+            const std::size_t end = text_.find('"', at_ + 1);
+            if (end == std::string_view::npos) {
+                fault_ = {cell.offset, "this quote is never closed"};
+                return cell;
+            }
+            if (at_ != cell.offset) cell.text += '"';
+            cell.text += text_.substr(at_ + 1, end - at_ - 1);
+            at_ = end + 1;
+        } while (text_.substr(at_).starts_with('"'));
+    }
+    const std::size_t start = at_;
+    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
+    cell.text += text_.substr(start, at_ - start);
+    if (cell.text.size() > limits::data_bytes) {
+        fault_ = {cell.offset,
+                  fmt::format("this cell is past the limit of {} bytes", with_commas(limits::data_bytes))};
+        return {};
+    }
+    if (!is_utf8(cell.text)) cell.text = from_windows_1252(cell.text);
+    cell.text = std::string(trimmed(cell.text));
+    return cell;
+}
+
+bool CsvRows::next(std::vector<CsvCell>& row) {
+    row.clear();
+    const char blanks[] = {separator_, ' ', '\r', '\n', '\0'};
+    while (row.empty() && !fault_) {
+        // Passes over empty rows at one go.
+        const std::size_t content = text_.find_first_not_of(blanks, at_);
+        if (content == std::string_view::npos) return false;
+        const std::size_t line_end = text_.substr(at_, content - at_).find_last_of("\r\n");
+        if (line_end != std::string_view::npos) at_ += line_end + 1;
+        do {
+            if (row.size() == limits::csv_columns) {
+                fault_ = {row[0].offset,
+                          fmt::format("this row is past the limit of {} columns", limits::csv_columns)};
+            }
+            row.push_back(cell());
+        } while (!fault_ && at_ < text_.size() && text_[at_++] == separator_);
+        while (!row.empty() && row.back().text.empty()) row.pop_back();
+    }
+    return !fault_;
+}
+
+std::optional<CsvTable> find_csv_table(std::string_view text, const std::vector<std::string>& required) {
+    constexpr int most_title_rows = 50;
+    for (const char separator : {',', ';', '\t', '|'}) {
+        CsvTable table{{}, CsvRows(text, separator)};
+        for (int row = 0; row <= most_title_rows && table.rows.next(table.header); ++row) {
+            for (CsvCell& cell : table.header) cell.text = column_name(cell.text);
+            const auto is_present = [&](const std::string& name) {
+                return std::any_of(table.header.begin(), table.header.end(),
+                                   [&](const CsvCell& cell) { return cell.text == name; });
+            };
+            if (std::all_of(required.begin(), required.end(), is_present)) return table;
+        }
+    }
+    return std::nullopt;
+}
+
+void CsvNumbers::learn(std::string_view cell) {
+    if (cell.find_first_of(".,") == std::string_view::npos) return;
+    const std::optional<char> mark = own_decimal_mark(with_plain_signs(cell));
+    has_points_ = has_points_ || mark == '.';
+    has_commas_ = has_commas_ || mark == ',';
+}
+
+std::optional<char> CsvNumbers::decimal_mark(std::string_view number) const {
+    if (const std::optional<char> own = own_decimal_mark(number)) return own;
+    if (has_points_ != has_commas_) return has_points_ ? '.' : ',';
+    if (has_points_) return std::nullopt;
+    // Spreadsheets turn to semicolons where the comma is the decimal mark.
+    const char usual = separator_ == ';' ? ',' : '.';
+    return number.find(usual) != std::string_view::npos ? std::optional(usual) : std::nullopt;
+}
+
+bool CsvNumbers::is_ambiguous(std::string_view cell) const {
+    return !decimal_mark(with_plain_signs(cell));
+}
+
+std::optional<double> CsvNumbers::read(std::string_view cell) const {
+    const std::string number = with_plain_signs(cell);
+    const std::optional<char> mark = decimal_mark(number);
+    if (!mark) return std::nullopt;
+    const std::size_t point = std::min(number.find(*mark), number.size());
+    std::string plain = number.substr(0, point);
+    if (is_grouped(plain)) std::erase(plain, char{plain[plain.size() - 4]});
+    if (point < number.size()) plain += '.' + number.substr(point + 1);
+    return parse_number(plain);
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,102 @@
+// A world while it is being read, and the readers that fill it in.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "image/read.h"
+#include "load/value.h"
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+struct LoadOptions;
+
+/// One of World::maps, before its image is read.
+struct PendingMap {
+    Value rules;
+    MapRequest request;
+    std::optional<Sampling> sampling;
+};
+
+struct Draft {
+    World world;
+    std::vector<PendingMap> maps;
+    std::map<std::string, FieldId, std::less<>> field_names;
+    /// The named fields, each after those that it is made from.
+    std::vector<FieldId> field_order;
+    /// For each named field, the species of the latest tier whose plants it is made from.
+    std::vector<std::optional<SpeciesId>> made_from;
+    /// The distance fields made for `keep_clear`, by target and limit.
+    std::map<std::pair<FieldId, double>, FieldId> clearance_fields;
+    /// The CSV rows and hand-placed plants read so far.
+    std::size_t csv_rows = 0, placed_plants = 0;
+    /// By source and text, so that a file that several species read is warned of once.
+    std::set<std::pair<std::uint32_t, std::string>> placed_warnings;
+    /// The network keys that hand-placed plants have taken, and where.
+    std::map<std::int32_t, Place> placed_keys;
+};
+
+// maps.cpp
+
+/// Adds a map of heights or weights.
+MapId add_map(Draft& draft, const Value& rules, std::string name, ImageSource::Use use);
+
+/// Adds a map of region labels, whose palette the caller fills.
+MapId add_region_map(Draft& draft, const Value& rules, std::string name);
+
+/// What the rules say that a map's values run between.
+Range declared_range(const ImageSource& source);
+
+/// Notes missing images without reading any, for a load that is going to fail anyway.
+void note_missing_images(const Draft& draft);
+
+void read_images(Draft& draft, const Rect& ground, const LoadOptions& options);
+
+// shapes.cpp
+
+Shape read_shape(const Value& rules);
+
+// named_fields.cpp
+
+/// The built-in fields, then those of `maps`, `splat`, `regions`, `shapes` and `fields`. The species'
+/// names and tiers must be known.
+void read_fields(Draft& draft, const Value& rules);
+
+/// Ranges that no value lies outside, from the sample types of the images as read.
+void settle_ranges(Draft& draft);
+
+/// `; did you mean ...`, or other help with a name that is no field's.
+std::string field_hint(const Draft& draft, std::string_view name);
+
+/// The map that an entry of `maps` made.
+std::optional<MapId> map_named(const Draft& draft, const Value& name);
+
+/// Notes an unknown name at `at`, or at its key.
+std::optional<SpeciesId> species_named(const World& world, std::string_view name, const Value& at,
+                                       bool at_key);
+
+/// What randomness is keyed on: a `seed`, which is text or a whole number, or else the name.
+std::uint64_t read_salt(const Value& seed, std::string_view name);
+
+// species.cpp
+
+/// Fills in a species whose name and tier are set.
+void read_species(Draft& draft, const Value& rules, Species& species, SpeciesId id);
+
+Expectation read_expectation(const Value& rules);
+
+// placed.cpp
+
+/// The species' variants, ages and `harvest` must be known.
+std::vector<PlacedPlant> read_placed(Draft& draft, const Value& rules, const Species& species);
+
+// stand_in.cpp
+
+/// Guesses what is left out from the species' names and radii.
+StandIn read_stand_in(const Value& rules, const Species& species);
+
+}  // namespace vegbake::impl

@@ -1,0 +1,23 @@
+// Text as editors, shells and spreadsheets save it, into UTF-8.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace vegbake::impl {
+
+/// Drops a byte order mark and converts UTF-16 and UTF-32. Other bytes pass unchanged.
+std::string decode_text(std::string_view bytes);
+
+/// Reads each byte as Windows-1252 does.
+std::string from_windows_1252(std::string_view bytes);
+
+bool is_utf8(std::string_view text);
+
+void append_utf8(std::string& text, char32_t code);
+
+/// In double quotes for a message: on one line, valid UTF-8, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+}  // namespace vegbake::impl

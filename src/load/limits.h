@@ -1,0 +1,47 @@
+// What rule files may not exceed. Each is above real use, and low enough that a refusal is quick.
+#pragma once
+
+#include <cstddef>
+
+namespace vegbake::impl::limits {
+
+inline constexpr std::size_t text_bytes = 48'000'000;  ///< Rule, GeoJSON and CSV files together.
+inline constexpr std::size_t json_values = 1'000'000;
+inline constexpr std::size_t expanded_values = 2'000'000;  ///< Counted again for each heir of `extends`.
+inline constexpr std::size_t nesting = 64;
+inline constexpr std::size_t include_depth = 16;
+inline constexpr std::size_t included_files = 256;
+inline constexpr std::size_t extends_depth = 32;
+inline constexpr std::size_t name_bytes = 200;
+inline constexpr std::size_t path_bytes = 4096;
+inline constexpr std::size_t faults = 200;
+
+inline constexpr std::size_t maps = 256;
+inline constexpr std::size_t regions_in_a_map = 255;
+inline constexpr std::size_t fields = 2048;
+inline constexpr std::size_t field_depth = 32;
+inline constexpr std::size_t expression_terms = 1000;
+inline constexpr std::size_t curve_points = 256;
+inline constexpr int octaves = 12;
+
+inline constexpr std::size_t tiers = 16;
+inline constexpr int steps = 64;
+inline constexpr std::size_t species = 1024;
+inline constexpr std::size_t variants = 256;
+inline constexpr std::size_t short_list = 64;  ///< Gradients, a pattern's rows, region maps.
+inline constexpr std::size_t placed_plants = 250'000;
+inline constexpr std::size_t csv_columns = 256;
+inline constexpr std::size_t csv_rows = 1'000'000;
+inline constexpr std::size_t data_bytes = 65'536;
+inline constexpr double grove_size = 1000;
+inline constexpr double density = 10'000'000;  ///< Per hectare.
+inline constexpr double scale = 250;
+inline constexpr double value = 1e30;  ///< The magnitude of any number.
+
+// Metres.
+inline constexpr double terrain_side = 500'000;
+inline constexpr double radius = 500;
+inline constexpr double look = 4096;  ///< How far one field or rule looks around.
+inline constexpr double least_length = 0.001;
+
+}  // namespace vegbake::impl::limits

@@ -1,0 +1,217 @@
+#include "load/load.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "load/compose.h"
+#include "load/draft.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// Empty after a fault.
+Rect read_bounds(const Value& terrain) {
+    const std::size_t faults = terrain.sources().faults_noted();
+    const Value extent = terrain.required("size", "the extent [x, z] in metres");
+    const Vec2 size = extent.point({0.01, limits::terrain_side});
+    const Vec2 origin = terrain["origin"].point({-max_coordinate, max_coordinate});
+    const Vec2 far = origin + size;
+    if (std::max(far.x, far.z) > max_coordinate) {
+        terrain["origin"].fail(
+            "the far corner, {}, {}, is past the limit of {} km from 0, 0; move the origin", far.x, far.z,
+            max_coordinate / 1000);
+    }
+    if (faults != terrain.sources().faults_noted()) return {};
+    return {to_units_up(origin.x), to_units_up(origin.z), to_units_up(far.x), to_units_up(far.z)};
+}
+
+void read_terrain(Draft& draft, const Value& rules) {
+    Terrain& terrain = draft.world.terrain;
+    if (rules.object(keys::terrain)) {
+        terrain.bounds = read_bounds(rules);
+        terrain.surface = rules["surface"].choice("diagonal antidiagonal checker bilinear", terrain.surface);
+        terrain.smooth = rules["smooth"].number({0, 256}, terrain.smooth);
+        terrain.latitude = rules["latitude"].number({-90, 90}, terrain.latitude);
+        terrain.longitude = rules["longitude"].number({-180, 180}, terrain.longitude);
+    }
+    add_map(draft, rules.required("heightmap", "the image of the heights"), "terrain.heightmap",
+            ImageSource::Use::height);
+}
+
+Wind read_wind(const Draft& draft, const Value& rules) {
+    Wind wind;
+    if (!rules.object(keys::wind)) return wind;
+    wind.velocity =
+        direction_of(rules["from"].number(any_bearing, 270) + 180) * rules["speed"].number({0, 1000}, 1);
+    wind.shelter = rules["shelter"].number(any_look, wind.shelter);
+    if (const auto maps = rules["maps"].pair("[map of x, map of z]")) {
+        for (const char* keys : {"maps from", "maps speed"}) std::ignore = rules.one_of(keys);
+        wind.maps = std::pair{map_named(draft, maps->first).value_or(0), 0};
+        wind.maps->second = map_named(draft, maps->second).value_or(0);
+    }
+    return wind;
+}
+
+std::vector<Tier> read_tiers(const Value& rules) {
+    std::vector<Tier> tiers;
+    for (const Value& item : rules.items(limits::tiers)) {
+        Tier tier;
+        if (item.is_text()) {
+            tier.name = item.name();
+        } else if (item.object(keys::tier)) {
+            tier.name = item["name"].name(fmt::format("tier {}", tiers.size() + 1));
+            tier.steps = item["steps"].whole({0, limits::steps}, tier.steps);
+            tier.mix = item["mix"].number(zero_to_one, tier.mix);
+        }
+        if (std::any_of(tiers.begin(), tiers.end(),
+                        [&](const Tier& other) { return other.name == tier.name; })) {
+            item.fail("another tier is named {}", in_quotes(tier.name));
+        }
+        tiers.push_back(tier);
+    }
+    if (tiers.empty()) tiers.push_back({"default"});
+    return tiers;
+}
+
+std::uint32_t tier_named(const World& world, const Value& rules) {
+    const std::string name = rules.name(world.tiers[0].name);
+    std::vector<std::string> known;
+    for (const Tier& tier : world.tiers) {
+        if (tier.name == name) return static_cast<std::uint32_t>(known.size());
+        known.push_back(tier.name);
+    }
+    const std::string hint = did_you_mean(name, known);
+    if (!rules.is_partial())
+        rules.fail("no tier {}{}", in_quotes(name), hint.empty() ? R"(; list it in "tiers")" : hint);
+    return 0;
+}
+
+SyncGrid read_sync(const Value& rules) {
+    SyncGrid grid;
+    if (!rules.object(keys::sync)) return grid;
+    return {rules["cell"].number({limits::least_length, 1024}, grid.cell), rules["origin"].point()};
+}
+
+/// The least cell size in whole centimetres at which all the ground has network keys.
+double fitting_cell(const Rect& ground, Vec2 origin) {
+    const double furthest = std::max({origin.x - to_metres(ground.x0), to_metres(ground.x1) - origin.x,
+                                      origin.z - to_metres(ground.z0), to_metres(ground.z1) - origin.z});
+    return std::ceil(furthest / 32768 * 100) / 100;
+}
+
+void check_network_keys(const World& world, const Value& blamed) {
+    const Rect& ground = world.terrain.bounds;
+    const SyncGrid& grid = world.sync;
+    if (ground.empty() ||
+        (network_key(grid, {ground.x0, ground.z0}) && network_key(grid, {ground.x1 - 1, ground.z1 - 1}))) {
+        return;
+    }
+    const Vec2 centre =
+        (to_metres(Point{ground.x0, ground.z0}) + to_metres(Point{ground.x1, ground.z1})) * 0.5;
+    const double centred = std::max(grid.cell, fitting_cell(ground, centre));
+    std::string advice = fmt::format("set sync.cell to {} or more", fitting_cell(ground, grid.origin));
+    if (centred < fitting_cell(ground, grid.origin)) {
+        advice += fmt::format(", or sync.origin to [{}, {}] with a cell of {}", centre.x, centre.z, centred);
+    }
+    blamed.fail(
+        "the terrain is too large for network keys, which reach {} m from sync.origin with cells of {} m; {}",
+        32768 * grid.cell, grid.cell, advice);
+}
+
+std::vector<std::string> read_allow(const Value& rules) {
+    const std::vector<std::string> known = split_words(keys::warning_codes);
+    std::set<std::string> codes;
+    for (const Value& item : rules.one_or_more(limits::short_list)) {
+        if (const std::optional<std::size_t> code = item.choice(keys::warning_codes))
+            codes.insert(known[*code]);
+    }
+    return {codes.begin(), codes.end()};
+}
+
+/// A library's templates may name fields and tiers that this world lacks, so only their form is checked.
+void check_templates(Draft& draft, const std::vector<Value>& templates) {
+    const std::size_t fields = draft.world.fields.size();
+    for (const Value& rules : templates) {
+        Species unused{.name = std::string(rules.key()), .tier = tier_named(draft.world, rules["tier"])};
+        read_species(draft, rules, unused, 0);
+    }
+    draft.world.fields.resize(fields);
+}
+
+/// Catches `--set species.pin.density=3`, which would otherwise define a new species.
+bool is_mistyped_override(const World& world, const Value& rules) {
+    if (rules.sources()[rules.place().source].label.empty() || !rules.is_object() || rules["radius"])
+        return false;
+    std::vector<std::string> others;
+    for (const Species& species : world.species) {
+        if (species.name != rules.key()) others.push_back(species.name);
+    }
+    rules.fail_at_key(
+        fmt::format("no species {}{}", in_quotes(rules.key()), did_you_mean(rules.key(), others)));
+    return true;
+}
+
+void read_all_species(Draft& draft, const std::vector<Value>& all, const Value& sync) {
+    World& world = draft.world;
+    std::map<std::uint64_t, std::size_t> salts;
+    bool keys_checked = false;
+    for (std::size_t id = 0; id < all.size(); ++id) {
+        const Value& rules = all[id];
+        Species& species = world.species[id];
+        if (is_mistyped_override(world, rules)) continue;
+        read_species(draft, rules, species, static_cast<SpeciesId>(id));
+        if (species.harvest && !std::exchange(keys_checked, true)) {
+            check_network_keys(world, sync ? sync : rules["harvest"]);
+        }
+        const auto [twin, added] = salts.try_emplace(species.salt, id);
+        if (added || !rules.is_object()) continue;
+        (rules["seed"] ? rules : all[twin->second])["seed"].fail(
+            "{} and {} have the same seed, and would be sown on the same spots; give each its own",
+            in_quotes(world.species[twin->second].name), in_quotes(species.name));
+    }
+}
+
+void read_rules(Draft& draft, const Value& rules) {
+    if (!rules.object(keys::world)) return;
+    World& world = draft.world;
+    std::ignore = rules["$schema"].text();
+    std::ignore = rules["version"].whole({1, 1}, 1);
+    world.seed = rules["seed"].count().value_or(0);
+    read_terrain(draft, rules.required("terrain", "it gives the size and the heightmap"));
+    world.tiers = read_tiers(rules["tiers"]);
+    world.sync = read_sync(rules["sync"]);
+    world.expect = read_expectation(rules["expect"]);
+    world.allow = read_allow(rules["allow"]);
+
+    const Lineage lineage = apply_extends(rules);
+    for (const Value& species : lineage.species) {
+        world.species.push_back(
+            {.name = std::string(species.key()), .tier = tier_named(world, species["tier"])});
+    }
+    read_fields(draft, rules);
+    world.wind = read_wind(draft, rules["wind"]);
+    check_templates(draft, lineage.templates);
+    read_all_species(draft, lineage.species, rules["sync"]);
+}
+
+}  // namespace
+
+LoadedWorld load_world(const Files& files, const std::string& path, const LoadOptions& options) {
+    Sources sources(files, options.inputs);
+    const Json rules = compose_rules(sources, path, options.overrides);
+    Draft draft;
+    read_rules(draft, Value(sources, rules));
+    if (sources.has_faults()) note_missing_images(draft);
+    sources.throw_faults();
+    draft.world.seed = options.seed.value_or(draft.world.seed);
+
+    read_images(draft, options.plan ? options.plan(draft.world) : draft.world.terrain.bounds, options);
+    sources.throw_faults();
+    settle_ranges(draft);
+
+    std::erase_if(sources.warnings,
+                  [&](const Warning& warning) { return allows(draft.world, warning.code); });
+    return {std::make_shared<const World>(std::move(draft.world)), std::move(sources.warnings)};
+}
+
+}  // namespace vegbake::impl

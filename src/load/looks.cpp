@@ -1,0 +1,140 @@
+// How a species' plants look: scale, rotation, colour and variants.
+#include <algorithm>
+
+#include "load/scope.h"
+
+namespace vegbake::impl {
+namespace {
+
+constexpr auto of_plant = SpeciesScope::Subject::plant;
+
+Scale read_scale(SpeciesScope& scope, const Value& rules) {
+    constexpr Range allowed{0, limits::scale};
+    Scale scale;
+    if (!rules.is_object()) {
+        scale.base = rules.range(allowed, scale.base);
+    } else if (rules.object(keys::scale)) {
+        scale.base = rules["base"].range(allowed, scale.base);
+        scale.young = rules["young"].number(allowed, scale.young);
+        scale.old = rules["old"].number(allowed, scale.old);
+        scale.by = scope.factors(rules["by"], of_plant, limits::scale);
+    }
+    return scale;
+}
+
+Heading read_heading(SpeciesScope& scope, const Value& rules) {
+    const Value way = rules.one_of("down up along");
+    if (!way || way.key() == "along") return {way.choice("wind") ? Heading::Kind::wind : Heading{}.kind};
+    return {way.key() == "down" ? Heading::Kind::down : Heading::Kind::up,
+            scope.field_of_text(way, SpeciesScope::Subject::ground).value_or(0)};
+}
+
+/// One bearing, or a range that runs clockwise and may cross north.
+Range read_bearings(const Value& rules, Range fallback) {
+    if (!rules.is_list()) return rules.range(any_bearing, fallback);
+    const auto ends = rules.pair("a number or [from, to]");
+    if (!ends) return fallback;
+    Range range{ends->first.number(any_bearing, 0), ends->second.number(any_bearing, 0)};
+    while (range.high < range.low) range.high += 360;
+    return range;
+}
+
+Rotation read_rotation(SpeciesScope& scope, const Value& rules) {
+    Rotation rotation;
+    if (!rules.object(keys::rotation)) return rotation;
+    rotation.align = rules["align"].number(zero_to_one, rotation.align);
+    rotation.wobble = rules["wobble"].number({0, 90}, rotation.wobble);
+    rotation.max_tilt = rules["max_tilt"].number({0, 90}, rotation.max_tilt);
+    if (const Value lean = rules["lean"]; lean.object(keys::lean)) {
+        rotation.lean = Lean{read_heading(scope, lean),
+                             lean.required("angle", "how far plants lean, in degrees").number({0, 90}, 0),
+                             scope.factors(lean["by"], of_plant)};
+    }
+    if (const Value yaw = rules["yaw"]; !yaw.is_object()) {
+        rotation.yaw = read_bearings(yaw, rotation.yaw);
+    } else if (yaw.object(keys::yaw)) {
+        rotation.face = read_heading(scope, yaw);
+        rotation.yaw = read_bearings(yaw["offset"], {0, 0});
+    }
+    return rotation;
+}
+
+void read_gradient(SpeciesScope& scope, const Value& rules, Species& species) {
+    if (!rules.object(keys::gradient)) return;
+    const auto by = scope.field_of_text(rules.required("by", "the field that the colour follows"), of_plant);
+    Gradient gradient{by.value_or(0)};
+    const Value stops = rules.required("stops", "a list of [value, colour]");
+    for (const auto& [value, color] : read_stops(stops, "[value, colour]")) {
+        gradient.stops.push_back({value, color.color()});
+        scope.ask_about(gradient.by, value);
+    }
+    species.gradients.push_back(std::move(gradient));
+}
+
+void read_color(SpeciesScope& scope, const Value& rules, Species& species) {
+    const bool is_triple =
+        rules.is_list() && !rules.json().items.empty() && rules.json().items[0].kind == Json::Kind::number;
+    bool has_plain = false;
+    for (const Value& part : is_triple ? std::vector{rules} : rules.one_or_more(limits::short_list)) {
+        if (part.is_object()) {
+            read_gradient(scope, part, species);
+        } else if (std::exchange(has_plain, true)) {
+            part.fail(R"(a list takes one plain colour; to vary it, use a gradient with "by": "random")");
+        } else {
+            species.color = part.color();
+        }
+    }
+}
+
+/// The asset's name without its folder and extension.
+std::string stem_of(const std::string& asset) {
+    const std::string name = asset.substr(asset.find_last_of("/\\") + 1);
+    return name.substr(0, name.rfind('.'));
+}
+
+std::vector<Variant> read_variants(SpeciesScope& scope, const Value& rules, const std::string& species) {
+    const Value listed = rules["variants"];
+    if (!listed) return {{species, rules["asset"].written_path(species), rules["impostor"].written_path()}};
+    for (const char* keys : {"asset variants", "impostor variants"}) std::ignore = rules.one_of(keys);
+    std::vector<Variant> variants;
+    const auto is_taken = [&](const std::string& name) {
+        return std::any_of(variants.begin(), variants.end(),
+                           [&](const Variant& other) { return other.name == name; });
+    };
+    for (const Value& item : listed.items(limits::variants)) {
+        Variant variant;
+        if (item.is_text()) {
+            variant.asset = item.written_path();
+        } else if (item.object(keys::variant)) {
+            variant = {item["name"].name(), item["asset"].written_path(species),
+                       item["impostor"].written_path(), item["weight"].number(not_negative, 1),
+                       scope.factors(item["when"], of_plant)};
+        }
+        if (is_taken(variant.name)) item["name"].fail("another variant is named {}", in_quotes(variant.name));
+        if (variant.name.empty()) {
+            variant.name = stem_of(variant.asset);
+            while (variant.name.empty() || is_taken(variant.name))
+                variant.name += fmt::format("_{}", variants.size());
+        }
+        variants.push_back(std::move(variant));
+    }
+    if (listed.is_list() && variants.empty()) listed.fail("list at least one variant");
+    return variants;
+}
+
+}  // namespace
+
+void read_looks(SpeciesScope& scope, const Value& rules, Species& species) {
+    species.scale = read_scale(scope, rules["scale"]);
+    const double largest = scale_range(species).high;
+    if (largest <= 0 || largest > limits::scale) {
+        rules["scale"].fail("the largest scale must be above 0 and at most {}, not {}", limits::scale,
+                            largest);
+        species.scale = {};
+    }
+    species.rotation = read_rotation(scope, rules["rotation"]);
+    read_color(scope, rules["color"], species);
+    species.variants = read_variants(scope, rules, species.name);
+}
+
+}  // namespace vegbake::impl

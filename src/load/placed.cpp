@@ -1,0 +1,348 @@
+// Hand-placed plants, from objects in the rules or rows of a CSV file.
+#include <algorithm>
+#include <array>
+
+#include "core/text.h"
+#include "load/csv.h"
+#include "load/draft.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// One plant's columns, in the order of keys::placed.
+struct PlacedRow {
+    enum Column : std::uint8_t {
+        species,
+        variant,
+        x,
+        y,
+        z,
+        qx,
+        qy,
+        qz,
+        qw,
+        yaw,
+        scale,
+        age,
+        viability,
+        r,
+        g,
+        b,
+        key
+    };
+    static constexpr std::size_t columns = key + 1;
+
+    Place place;
+    std::array<Place, columns> places;
+    std::array<std::optional<double>, columns> numbers;
+    std::array<std::string, x> names;
+    bool faulty = false;
+};
+
+/// Whether a cell names this, in any letter case, or behind the apostrophe that keeps "=oak" text.
+bool cell_names(std::string_view cell, std::string_view name) {
+    if (cell.size() == name.size() + 1 && cell[0] == '\'') cell.remove_prefix(1);
+    return cell.size() == name.size() && lower_case(cell) == lower_case(name);
+}
+
+/// The index of the item that a cell names; one spelled exactly so comes first.
+template <class Item>
+std::optional<std::size_t> item_named(const std::vector<Item>& items, std::string_view cell) {
+    auto item =
+        std::find_if(items.begin(), items.end(), [&](const Item& other) { return other.name == cell; });
+    if (item == items.end()) {
+        item = std::find_if(items.begin(), items.end(),
+                            [&](const Item& other) { return cell_names(cell, other.name); });
+    }
+    return item == items.end() ? std::nullopt : std::optional(static_cast<std::size_t>(item - items.begin()));
+}
+
+template <class Item>
+std::string nearest_name(const std::vector<Item>& items, std::string_view cell) {
+    std::vector<std::string> known;
+    known.reserve(items.size());
+    for (const Item& item : items) known.push_back(item.name);
+    return did_you_mean(cell, known);
+}
+
+class PlacedReader {
+public:
+    PlacedReader(Draft& draft, const Value& rules, const Species& species)
+        : draft_(draft), sources_(rules.sources()), species_(species), key_path_(rules.key_path()) {}
+
+    void add_object(const Value& object) {
+        if (!object.object(keys::placed)) return;
+        const std::size_t faults = sources_.faults_noted();
+        PlacedRow row{object.place()};
+        for (const char* key : {"x", "z"}) row.faulty |= !object.required(key, "a plant needs its place");
+        for (std::size_t column = 0; column < PlacedRow::key; ++column) {
+            if (!object.json().find(column_names_[column])) continue;
+            const Value cell = object[column_names_[column]];
+            row.places[column] = cell.place();
+            if (column < PlacedRow::x) row.names[column] = cell.name();
+            if (column >= PlacedRow::x) row.numbers[column] = cell.number(any_number);
+        }
+        row.faulty |= faults != sources_.faults_noted();
+        if (is_for_this_species(row)) add(row);
+    }
+
+    void add_file(const Value& name) {
+        const std::optional<std::uint32_t> source = name.read_source();
+        if (!source) return;
+        std::optional<CsvTable> table = find_csv_table(sources_[*source].text, {"x", "z"});
+        if (!table) {
+            const bool workbook = sources_[*source].text.starts_with("PK\x03\x04");
+            return fault({*source}, workbook
+                                        ? "this is a workbook; save the sheet as CSV"
+                                        : "no header row names the columns x and z, the two axes of the map");
+        }
+        const std::vector<std::size_t> columns = columns_of(table->header, *source);
+        const CsvNumbers numbers = learn_numbers(table->rows, columns, *source);
+        std::size_t own = 0, all = 0;
+        for (std::vector<CsvCell> cells; table->rows.next(cells); ++all) {
+            PlacedRow row = named_row(cells, columns, *source);
+            if (!is_for_this_species(row)) continue;
+            read_numbers(row, cells, columns, numbers);
+            add(row);
+            ++own;
+        }
+        if (const auto& stop = table->rows.fault()) fault({*source, stop->offset}, stop->what);
+        if (all > 0 && own == 0) {
+            warn({*source}, fmt::format("no row is of the species {}", in_quotes(species_.name)));
+        }
+    }
+
+    std::vector<PlacedPlant> sorted_plants() {
+        std::stable_sort(plants_.begin(), plants_.end(), [](const PlacedPlant& a, const PlacedPlant& b) {
+            return std::pair(a.position.z, a.position.x) < std::pair(b.position.z, b.position.x);
+        });
+        return std::move(plants_);
+    }
+
+private:
+    void fault(Place place, std::string what) { sources_.fault(place, key_path_, std::move(what)); }
+
+    void warn(Place place, const std::string& what) {
+        constexpr std::size_t most = 20;
+        if (draft_.placed_warnings.size() >= most ||
+            !draft_.placed_warnings.emplace(place.source, what).second)
+            return;
+        sources_.warnings.push_back({"unread_cells", sources_.describe(place, key_path_, what)});
+    }
+
+    /// For each cell of the header, its column, or `key` for one that is not read.
+    std::vector<std::size_t> columns_of(const std::vector<CsvCell>& header, std::uint32_t source) {
+        std::vector<std::size_t> columns;
+        for (const CsvCell& cell : header) {
+            const auto known = std::find(column_names_.begin(), column_names_.end(), cell.text);
+            const auto column = std::min<std::size_t>(known - column_names_.begin(), PlacedRow::key);
+            if (known == column_names_.end() && !cell.text.empty()) {
+                warn({source, cell.offset}, fmt::format("the column {} is not read{}", in_quotes(cell.text),
+                                                        did_you_mean(cell.text, column_names_)));
+            } else if (column != PlacedRow::key && std::count(columns.begin(), columns.end(), column) > 0) {
+                fault({source, cell.offset}, fmt::format("two columns are named {}", in_quotes(cell.text)));
+            }
+            columns.push_back(column);
+        }
+        return columns;
+    }
+
+    CsvNumbers learn_numbers(CsvRows rows, const std::vector<std::size_t>& columns, std::uint32_t source) {
+        CsvNumbers numbers(rows.separator());
+        for (std::vector<CsvCell> cells; rows.next(cells);) {
+            if (++draft_.csv_rows > limits::csv_rows) {
+                sources_.fatal(
+                    {source, cells[0].offset}, key_path_,
+                    fmt::format("past the limit of {} CSV rows, counted again for each species that "
+                                "reads them; give each species a file of its own",
+                                with_commas(limits::csv_rows)));
+            }
+            for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
+                if (columns[i] >= PlacedRow::x && columns[i] < PlacedRow::key) numbers.learn(cells[i].text);
+            }
+        }
+        return numbers;
+    }
+
+    PlacedRow named_row(const std::vector<CsvCell>& cells, const std::vector<std::size_t>& columns,
+                        std::uint32_t source) {
+        PlacedRow row{{source, cells[0].offset}};
+        if (cells.size() > columns.size()) {
+            fault({source, cells[columns.size()].offset},
+                  fmt::format(
+                      "this row has {} cells and the header {}; put a number with a decimal comma in quotes",
+                      cells.size(), columns.size()));
+            row.faulty = true;
+        }
+        for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
+            row.places[columns[i]] = {source, cells[i].offset};
+            if (columns[i] < PlacedRow::x) row.names[columns[i]] = cells[i].text;
+        }
+        return row;
+    }
+
+    void read_numbers(PlacedRow& row, const std::vector<CsvCell>& cells,
+                      const std::vector<std::size_t>& columns, const CsvNumbers& numbers) {
+        for (std::size_t i = 0; i < std::min(cells.size(), columns.size()) && !row.faulty; ++i) {
+            const std::size_t column = columns[i];
+            const std::string& text = cells[i].text;
+            if (column < PlacedRow::x || column == PlacedRow::key || text.empty()) continue;
+            row.numbers[column] = numbers.read(text);
+            if (row.numbers[column]) continue;
+            row.faulty = true;
+            fault(row.places[column],
+                  fmt::format("{}: {} {}", column_names_[column], in_quotes(text),
+                              numbers.is_ambiguous(text)
+                                  ? "could be a fraction or thousands; write it without a "
+                                    "thousands mark, or with a fourth decimal"
+                                  : "is not a number"));
+        }
+        if (row.faulty || (row.numbers[PlacedRow::x] && row.numbers[PlacedRow::z])) return;
+        row.faulty = true;
+        fault(row.place, "this row needs both x and z");
+    }
+
+    /// One list can serve several species, as an export does.
+    bool is_for_this_species(const PlacedRow& row) {
+        const std::string& name = row.names[PlacedRow::species];
+        if (name.empty() || name == species_.name) return true;
+        const std::vector<Species>& all = draft_.world.species;
+        if (const std::optional<std::size_t> id = item_named(all, name))
+            return all[*id].name == species_.name;
+        if (unknown_species_.size() < limits::faults && unknown_species_.insert(name).second) {
+            warn(row.places[PlacedRow::species], fmt::format("no species {}, so its plants are left out{}",
+                                                             in_quotes(name), nearest_name(all, name)));
+        }
+        return false;
+    }
+
+    std::optional<double> number(const PlacedRow& row, PlacedRow::Column column, Range allowed) {
+        const std::optional<double> read = row.numbers[column];
+        const std::optional<std::string> why = read ? outside(allowed, *read) : std::nullopt;
+        if (!why) return read;
+        fault(row.places[column], fmt::format("{} {}", column_names_[column], *why));
+        return std::nullopt;
+    }
+
+    /// Whether all the columns from `first` to `last` are given. Some without the others is a fault.
+    bool has_all(const PlacedRow& row, PlacedRow::Column first, PlacedRow::Column last,
+                 std::string_view names) {
+        const auto given = std::count_if(&row.numbers[first], &row.numbers[last] + 1,
+                                         [](const auto& read) { return read.has_value(); });
+        if (given > 0 && given <= last - first)
+            fault(row.place, fmt::format("give all of {}, or none", names));
+        return given > last - first;
+    }
+
+    std::optional<Quaternion> rotation(const PlacedRow& row) {
+        const std::optional<double> yaw = number(row, PlacedRow::yaw, any_bearing);
+        if (!has_all(row, PlacedRow::qx, PlacedRow::qw, "qx, qy, qz and qw")) {
+            const SinCos half = sin_cos(yaw.value_or(0) / 2);
+            return yaw ? std::optional(Quaternion{0, 0 - half.sin, 0, half.cos}) : std::nullopt;
+        }
+        if (yaw) fault(row.places[PlacedRow::yaw], "give either yaw or qx, qy, qz and qw");
+        const auto part = [&](PlacedRow::Column column) { return row.numbers[column].value_or(0); };
+        const Quaternion q{part(PlacedRow::qx), part(PlacedRow::qy), part(PlacedRow::qz),
+                           part(PlacedRow::qw)};
+        const double tilt = q.x * q.x + q.z * q.z, size = std::sqrt(tilt + q.y * q.y + q.w * q.w);
+        if (!(size > 0.5 && size < 2)) {
+            fault(row.places[PlacedRow::qx],
+                  fmt::format("qx, qy, qz and qw must have a length of 1, not {:.3g}", size));
+            return std::nullopt;
+        }
+        // The square of the sine of half the tilt, with room for an export's rounding.
+        if (tilt / (size * size) > 0.51)
+            fault(row.places[PlacedRow::qx], "a plant cannot tilt by more than 90 degrees");
+        return Quaternion{q.x / size, q.y / size, q.z / size, q.w / size};
+    }
+
+    std::optional<Color> color(const PlacedRow& row) {
+        if (!has_all(row, PlacedRow::r, PlacedRow::b, "r, g and b")) return std::nullopt;
+        const auto channel = [&](PlacedRow::Column column) {
+            const double read = number(row, column, {0, 255}).value_or(0);
+            if (read != std::floor(read))
+                fault(row.places[column], "r, g and b are whole numbers from 0 to 255");
+            return static_cast<std::uint8_t>(read);
+        };
+        return Color{channel(PlacedRow::r), channel(PlacedRow::g), channel(PlacedRow::b)};
+    }
+
+    std::optional<std::uint8_t> variant(const PlacedRow& row) {
+        const std::string& name = row.names[PlacedRow::variant];
+        if (name.empty()) return std::nullopt;
+        if (const auto index = item_named(species_.variants, name)) return static_cast<std::uint8_t>(*index);
+        fault(row.places[PlacedRow::variant],
+              fmt::format("{} has no variant {}{}", in_quotes(species_.name), in_quotes(name),
+                          nearest_name(species_.variants, name)));
+        return std::nullopt;
+    }
+
+    void check_position(const PlacedRow& row, Vec2 given, Point position) {
+        const Rect& ground = draft_.world.terrain.bounds;
+        if (!ground.empty() && !ground.contains(position)) {
+            return fault(
+                row.place,
+                fmt::format("{}, {} is outside the terrain, where x runs from {} to under {} and z from {} "
+                            "to under {}",
+                            given.x, given.z, to_metres(ground.x0), to_metres(ground.x1),
+                            to_metres(ground.z0), to_metres(ground.z1)));
+        }
+        const std::optional<std::int32_t> key = network_key(draft_.world.sync, position);
+        if (!species_.harvest || !key) return;
+        const auto [holder, added] = draft_.placed_keys.try_emplace(*key, row.place);
+        if (added) return;
+        fault(row.place,
+              fmt::format("this plant shares its network key with the one at {}move one of them, or lower "
+                          "sync.cell from {}",
+                          sources_.describe(holder->second, "", ""), draft_.world.sync.cell));
+    }
+
+    void add(const PlacedRow& row) {
+        if (row.faulty) return;
+        if (++draft_.placed_plants > limits::placed_plants) {
+            sources_.fatal(
+                row.place, key_path_,
+                fmt::format("past the limit of {} hand-placed plants", with_commas(limits::placed_plants)));
+        }
+        const Vec2 given{row.numbers[PlacedRow::x].value_or(0), row.numbers[PlacedRow::z].value_or(0)};
+        PlacedPlant plant{.position = to_units(given),
+                          .y = number(row, PlacedRow::y, {-max_coordinate, max_coordinate}),
+                          .scale = number(row, PlacedRow::scale, {0.001, 254}),
+                          .viability = number(row, PlacedRow::viability, zero_to_one),
+                          .rotation = rotation(row),
+                          .color = color(row),
+                          .variant = variant(row)};
+        // An export may have rounded the greatest age up.
+        const double oldest = species_.age.max, age = row.numbers[PlacedRow::age].value_or(0);
+        plant.age = age > oldest && age < oldest * 1.001 ? oldest : number(row, PlacedRow::age, {0, oldest});
+        check_position(row, given, plant.position);
+        plants_.push_back(plant);
+    }
+
+    Draft& draft_;
+    Sources& sources_;
+    const Species& species_;
+    std::string key_path_;
+    std::vector<std::string> column_names_ = split_words(keys::placed.keys);
+    std::set<std::string> unknown_species_;
+    std::vector<PlacedPlant> plants_;
+};
+
+}  // namespace
+
+std::vector<PlacedPlant> read_placed(Draft& draft, const Value& rules, const Species& species) {
+    if (!rules) return {};
+    PlacedReader reader(draft, rules, species);
+    for (const Value& item : rules.one_or_more(limits::placed_plants)) {
+        if (item.is_text()) {
+            reader.add_file(item);
+        } else if (item.is_object()) {
+            reader.add_object(item);
+        } else {
+            item.expected(R"(an object with "x" and "z", or a CSV file's name)");
+        }
+    }
+    return reader.sorted_plants();
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,186 @@
+#include "load/scope.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace vegbake::impl {
+namespace {
+
+bool is_bearing(const World& world, FieldId id) {
+    const FieldSource& source = world.fields[id].source;
+    if (const auto* alias = std::get_if<Expression>(&source)) {
+        const Instruction& first = alias->program[0];
+        return alias->program.size() == 1 && first.operation == Operation::field &&
+               is_bearing(world, first.field);
+    }
+    return std::holds_alternative<Builtin>(source) && std::get<Builtin>(source) == Builtin::aspect;
+}
+
+void read_fade(const Value& fade, Response& band) {
+    const auto widths =
+        fade.is(Json::Kind::number) ? std::pair(fade, fade) : fade.pair("a width or [low, high]");
+    if (!widths) return;
+    if (band.min > -unbounded) band.fade_low = widths->first.number(not_negative, 0);
+    if (band.max < unbounded) band.fade_high = widths->second.number(not_negative, 0);
+}
+
+/// A fade that lies wholly outside the range stays. It then changes nothing, unless a float map
+/// holds values outside the range that the rules declare, and there it is wanted.
+void drop_fades_at_ends(Response& band, Range range) {
+    if (band.min <= range.low && band.min + band.fade_low > range.low) band.fade_low = 0;
+    if (band.max >= range.high && band.max - band.fade_high < range.high) band.fade_high = 0;
+}
+
+/// `range` is that of the field, and `bearing` whether it may be a bearing.
+Response read_band(const Value& rules, Range range, bool bearing) {
+    Response band{.kind = Response::Kind::band};
+    band.min = rules["min"].number(any_number, -unbounded);
+    band.max = rules["max"].number(any_number, unbounded);
+    read_fade(rules["fade"], band);
+    band.wraps = bearing && band.min > -unbounded && band.max < unbounded;
+    if (!band.wraps) {
+        drop_fades_at_ends(band, range);
+        if (band.min > band.max) rules.fail(R"("min" {} is above "max" {})", band.min, band.max);
+    } else if (band.max - band.min >= 360) {
+        band.fade_low = band.fade_high = 0;
+    }
+    return band;
+}
+
+Response read_response(const Value& rules, Range range, bool bearing, double most) {
+    if (rules.is(Json::Kind::boolean)) {
+        return {.kind = rules.boolean(true) ? Response::Kind::value : Response::Kind::inverse};
+    }
+    if (!rules.is_object()) rules.expected(R"(true, false, or an object with "min", "max" or "curve")");
+    const std::size_t faults = rules.sources().faults_noted();
+    if (!rules.is_object() || !rules.object(keys::response)) return {};
+    if (!rules["curve"]) {
+        if (!rules["min"] && !rules["max"] && faults == rules.sources().faults_noted()) {
+            std::ignore = rules.one_of("min max curve");
+        }
+        return read_band(rules, range, bearing);
+    }
+    for (const char* keys : {"curve min", "curve max", "curve fade"}) std::ignore = rules.one_of(keys);
+    Response response{.kind = Response::Kind::curve};
+    for (const auto& [value, factor] : read_stops(rules["curve"], "[value, factor]")) {
+        response.curve.push_back({value, factor.number({0, most}, 1)});
+    }
+    return response.curve.empty() ? Response{} : response;
+}
+
+/// Beyond this value, the response no longer changes.
+double largest_asked(const Response& response) {
+    if (response.kind == Response::Kind::curve) return response.curve.back().value;
+    if (response.kind != Response::Kind::band) return 1;
+    // A value capped at `max` would never fall outside the band.
+    return response.max < unbounded ? response.max + 1 : response.min + response.fade_low;
+}
+
+}  // namespace
+
+std::vector<std::pair<double, Value>> read_stops(const Value& rules, std::string_view form) {
+    std::vector<std::pair<double, Value>> stops;
+    for (const Value& item : rules.items(limits::curve_points)) {
+        const auto both = item.pair(form);
+        const std::optional<double> value = both ? both->first.number(any_number) : std::nullopt;
+        if (!both || !value) continue;
+        if (!stops.empty() && *value < stops.back().first) {
+            item.fail("values must ascend, but {} follows {}", *value, stops.back().first);
+        }
+        stops.emplace_back(*value, both->second);
+    }
+    if (rules.is_list() && rules.json().items.empty()) rules.fail("list at least one {}", form);
+    return stops;
+}
+
+std::optional<FieldId> SpeciesScope::field_of_key(const Value& member, Subject subject) {
+    return field(member.key(), member, true, subject);
+}
+
+std::optional<FieldId> SpeciesScope::field_of_text(const Value& text, Subject subject) {
+    const std::string name = text.name();
+    return name.empty() ? std::nullopt : field(name, text, false, subject);
+}
+
+std::optional<FieldId> SpeciesScope::field(std::string_view name, const Value& at, bool at_key,
+                                           Subject subject) {
+    const World& world = draft_.world;
+    std::optional<FieldId> id;
+    std::string fault;
+    if (const auto named = draft_.field_names.find(name); named != draft_.field_names.end()) {
+        id = named->second;
+        const std::optional<SpeciesId> plants = draft_.made_from[*id];
+        if (!plants || world.species[*plants].tier < species_.tier) return id;
+        const Species& other = world.species[*plants];
+        fault = fmt::format(
+            "{} is made from the plants of {}, so only tiers after {} can use it; move this "
+            "species to a later tier",
+            in_quotes(name), in_quotes(other.name), in_quotes(world.tiers[other.tier].name));
+    } else {
+        if (subject == Subject::plant) id = field_of_plant(name);
+        if (id || at.is_partial()) return id;
+        std::string hint = field_hint(draft_, name);
+        if (hint.empty() && subject == Subject::plant) {
+            hint = did_you_mean(name, split_words("age viability random edge"));
+        }
+        fault = fmt::format("no field {}{}", in_quotes(name), hint);
+    }
+    if (!at.is_partial()) at_key ? at.fail_at_key(fault) : at.fail_with(fault);
+    return id;
+}
+
+std::optional<FieldId> SpeciesScope::field_of_plant(std::string_view name) {
+    if (const auto own = own_fields_.find(name); own != own_fields_.end()) return own->second;
+    Field field{.name = std::string(name), .range = {0, 1}, .listed = false};
+    if (name == "age") {
+        field.source = OfPlant::age;
+        field.range.high = species_.age.max;
+    } else if (name == "viability") {
+        field.source = OfPlant::viability;
+    } else if (name == "random") {
+        field.source = OfPlant::random;
+    } else if (name == "edge") {
+        field.source = EdgeField{id_, 1};
+    } else {
+        return std::nullopt;
+    }
+    draft_.world.fields.push_back(std::move(field));
+    return own_fields_[std::string(name)] = static_cast<FieldId>(draft_.world.fields.size() - 1);
+}
+
+std::vector<Factor> SpeciesScope::factors(const Value& rules, Subject subject, double most) {
+    std::vector<Factor> list;
+    for (const Value& member : rules.members()) {
+        const std::optional<FieldId> id = field_of_key(member, subject);
+        Range range{-unbounded, unbounded};
+        if (id) range = world().fields[*id].range;
+        if (id && std::holds_alternative<EdgeField>(world().fields[*id].source)) range.high = unbounded;
+        Response response = read_response(member, range, !id || is_bearing(world(), *id), most);
+        if (!id) continue;
+        ask_about(*id, largest_asked(response));
+        list.push_back({*id, std::move(response)});
+    }
+    return list;
+}
+
+void SpeciesScope::ask_about(FieldId field, double value) {
+    Field& asked = draft_.world.fields[field];
+    if (auto* edge = std::get_if<EdgeField>(&asked.source))
+        asked.range.high = edge->limit = std::max(edge->limit, value);
+}
+
+FieldId SpeciesScope::distance_to(FieldId target, double metres) {
+    // Species share a field where their limits round alike, but none sets another's limit.
+    constexpr double step = 4;
+    const double limit = step * (std::floor(metres / step) + 1);
+    std::vector<Field>& fields = draft_.world.fields;
+    const auto [known, added] =
+        draft_.clearance_fields.try_emplace({target, limit}, static_cast<FieldId>(fields.size()));
+    if (added)
+        fields.push_back(
+            {"distance to " + fields[target].name, DistanceField{target, limit}, {0, limit}, false});
+    return known->second;
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,225 @@
+// Where a species grows and how much room it takes. Its looks are in looks.cpp.
+#include <algorithm>
+
+#include "core/text.h"
+#include "load/scope.h"
+
+namespace vegbake::impl {
+namespace {
+
+constexpr auto of_ground = SpeciesScope::Subject::ground;
+
+Age read_age(const Value& rules) {
+    Age age;
+    if (!rules.object(keys::age)) return age;
+    age.max = rules["max"].number({0.001, 1e6}, age.max);
+    age.initial = rules["initial"].range({0, 1e6}, {0, std::min(age.initial.high, age.max)});
+    if (age.initial.high > age.max && !rules.is_partial()) {
+        rules["initial"].fail(R"({} is above the greatest age, {}; raise "max")", age.initial.high, age.max);
+    }
+    return age;
+}
+
+Pattern::Along read_along(SpeciesScope& scope, const Value& rules) {
+    const Value name = rules["along"];
+    const std::optional<FieldId> shape = scope.field_of_text(name, of_ground);
+    if (shape && !std::holds_alternative<Shape>(scope.world().fields[*shape].source) && !rules.is_partial()) {
+        name.fail(R"({} is not one of "shapes")", in_quotes(name.name()));
+    }
+    const Value spacing = rules.required("spacing", "the metres from one plant to the next");
+    Pattern::Along along{shape.value_or(0), spacing.number({0.01, limits::look}, 1)};
+    const std::vector<Value> offsets = rules["offset"].one_or_more(limits::short_list);
+    if (!offsets.empty()) along.offsets.clear();
+    for (const Value& offset : offsets)
+        along.offsets.push_back(offset.number({-limits::look, limits::look}, 0));
+    return along;
+}
+
+std::optional<Pattern> read_pattern(SpeciesScope& scope, const Value& rules) {
+    if (!rules.object(keys::pattern)) return std::nullopt;
+    Pattern pattern{Pattern::Grid{}, rules["jitter"].number({0, limits::radius}, 0)};
+    const Value layout = rules.one_of("grid along");
+    if (!layout) return pattern;
+    rules.only_with("grid", "angle origin");
+    rules.only_with("along", "spacing offset");
+    if (layout.key() == "along") {
+        pattern.layout = read_along(scope, rules);
+        return pattern;
+    }
+    constexpr Range allowed{0.01, limits::look};
+    const double both = layout.is_list() ? 1 : layout.number(allowed, 1);
+    pattern.layout = Pattern::Grid{layout.is_list() ? layout.point(allowed, {1, 1}) : Vec2{both, both},
+                                   rules["angle"].number(any_bearing, 0), rules["origin"].point()};
+    return pattern;
+}
+
+Density read_density(SpeciesScope& scope, const Value& species) {
+    const bool patterned = static_cast<bool>(species["pattern"]);
+    const Value rules =
+        patterned || species["placed"]
+            ? species["density"]
+            : species.required("density", R"(plants per hectare, unless there is a "pattern")");
+    Density density;
+    if (rules.is_object() && rules.object(keys::density)) {
+        density.by = scope.factors(rules["by"], SpeciesScope::Subject::plant);
+    }
+    const Value base = !rules.is_object() ? rules
+                       : patterned        ? rules["base"]
+                                          : rules.required("base", "plants per hectare");
+    density.base = base.number({0, limits::density}, 0);
+    if (base && patterned)
+        base.fail(R"(a "pattern" takes the place of a density; remove one, or set it to null)");
+    return density;
+}
+
+std::optional<std::vector<Presence>> read_presence(SpeciesScope& scope, const Value& rules) {
+    if (!rules) return std::nullopt;
+    std::vector<Presence> terms;
+    if (rules.is_object()) {
+        for (const Value& member : rules.members()) {
+            terms.push_back(
+                {scope.field_of_key(member, of_ground).value_or(0), member.number(any_number, 1)});
+        }
+        return terms;
+    }
+    for (const Value& name : rules.one_or_more(limits::fields)) {
+        terms.push_back({scope.field_of_text(name, of_ground).value_or(0), 1});
+    }
+    // A list then sums in the same order as an object, and gives the same bits.
+    std::sort(terms.begin(), terms.end(), [&](const Presence& a, const Presence& b) {
+        return scope.world().fields[a.field].name < scope.world().fields[b.field].name;
+    });
+    return terms;
+}
+
+void read_radii(const Value& rules, Species& species) {
+    constexpr Range allowed{0, limits::radius};
+    species.radius = rules.required("radius", "the metres that a plant keeps to itself")
+                         .number({limits::least_length, limits::radius}, 1);
+    species.trunk_radius = rules["trunk_radius"].number(allowed, species.radius);
+    species.trunk_radius_given = static_cast<bool>(rules["trunk_radius"]);
+    species.shade_radius = rules["shade_radius"].number(allowed, 0);
+    species.root_radius = rules["root_radius"].number(allowed, 0);
+}
+
+/// Whether a key that takes true, false or an object is on.
+bool is_switched_on(const Value& rules, const keys::Set& set) {
+    return rules.is(Json::Kind::boolean) ? rules.boolean(false) : rules.object(set);
+}
+
+std::optional<Groves> read_groves(const Value& rules) {
+    if (!is_switched_on(rules, keys::groves)) return std::nullopt;
+    const Groves usual;
+    return Groves{rules["size"].number({1, limits::grove_size}, usual.size),
+                  rules["lone"].number(zero_to_one, usual.lone), rules["spread"].number({0, limits::radius})};
+}
+
+std::optional<Harvest> read_harvest(const World& world, const Value& rules, SpeciesId id) {
+    if (!is_switched_on(rules, keys::harvest)) return std::nullopt;
+    Harvest harvest;
+    const Value respawn = rules["respawn"];
+    if (!respawn.object(keys::respawn)) return harvest;
+    harvest.delay = respawn.required("delay", "the seconds until something grows back").range({0, 1e9}, {});
+    const Value weights = respawn["weights"];
+    if (!weights) harvest.respawn.push_back({id, 1});
+    for (const Value& member : weights.members(limits::species)) {
+        const std::optional<SpeciesId> species = species_named(world, member.key(), member, true);
+        const double weight = member.number(not_negative, 0);
+        if (species && weight > 0) harvest.respawn.push_back({*species, weight});
+    }
+    return harvest;
+}
+
+Lod read_lod(const Value& rules) {
+    if (!rules.object(keys::lod)) return {};
+    return {rules["impostor"].number({0, max_coordinate}, 0), rules["cull"].number({0, max_coordinate}, 0)};
+}
+
+std::string read_data(const Value& rules) {
+    std::string data;
+    if (!rules) return data;
+    append_compact_json(data, rules.json(), limits::data_bytes);
+    rules.sources().count_expanded(rules.place(), data.size() / 8);
+    if (data.size() > limits::data_bytes)
+        rules.fail("past the limit of {} bytes", with_commas(limits::data_bytes));
+    return data;
+}
+
+/// Needs the scale and the hand-placed plants, for the widest trunk.
+std::vector<Clearance> read_keep_clear(SpeciesScope& scope, const Value& rules, const Species& species) {
+    std::vector<Clearance> list;
+    const double trunk = rules ? species.trunk_radius * largest_scale(species) : 0;
+    for (const Value& member : rules.members(limits::short_list)) {
+        const std::optional<FieldId> target = scope.field_of_key(member, of_ground);
+        const double metres = member.number(any_look, 0);
+        if (!target || rules.is_partial()) continue;
+        // Radii are rounded up to the lattice.
+        list.push_back({*target, metres, scope.distance_to(*target, metres + trunk + 0.01)});
+    }
+    return list;
+}
+
+void check_extents(const World& world, const Value& rules, const Species& species, FieldId first_own) {
+    const double scale = largest_scale(species);
+    const double widest =
+        std::max({species.radius, species.trunk_radius, species.shade_radius, species.root_radius});
+    if (widest * scale > 1.01 * limits::radius) {
+        rules.fail("a radius of {} m at a scale of {:.3g} is past the limit of {} m", widest, scale,
+                   limits::radius);
+    }
+    for (FieldId id = first_own; id < world.fields.size(); ++id) {
+        const auto* edge = std::get_if<EdgeField>(&world.fields[id].source);
+        if (!edge || edge->limit <= limits::look + 1) continue;
+        rules.fail(
+            R"(it asks about an "edge" past the limit of {} m; leave out a "max" that is never reached)",
+            limits::look);
+    }
+}
+
+}  // namespace
+
+Expectation read_expectation(const Value& rules) {
+    Expectation expect;
+    if (!rules.object(keys::expect)) return expect;
+    if (const Value count = rules["count"]) expect.count = count.range(not_negative, {});
+    expect.per_cell = rules["per_cell"].count();
+    return expect;
+}
+
+void read_species(Draft& draft, const Value& rules, Species& species, SpeciesId id) {
+    if (!rules.object(keys::species)) return;
+    const auto first_own = static_cast<FieldId>(draft.world.fields.size());
+    SpeciesScope scope(draft, species, id);
+    species.salt = read_salt(rules["seed"], species.name);
+    species.niche = rules["niche"].name();
+    species.priority = rules["priority"].whole({-1'000'000, 1'000'000}, 0);
+    species.age = read_age(rules["age"]);
+
+    species.pattern = read_pattern(scope, rules["pattern"]);
+    species.density = read_density(scope, rules);
+    species.groves = read_groves(rules["groves"]);
+    if (species.pattern && species.groves) {
+        rules["groves"].fail(R"(plants in a "pattern" form no groves; remove one, or set it to null)");
+    }
+    species.presence = read_presence(scope, rules["in"]);
+    species.viability = scope.factors(rules["viability"], of_ground);
+
+    read_radii(rules, species);
+    if (const Value offset = rules["y_offset"]; offset.is_text()) {
+        species.y_offset_field = scope.field_of_text(offset, of_ground);
+    } else {
+        species.y_offset = offset.number({-100'000, 100'000}, 0);
+    }
+    read_looks(scope, rules, species);
+
+    species.harvest = read_harvest(draft.world, rules["harvest"], id);
+    species.lod = read_lod(rules["lod"]);
+    species.stand_in = read_stand_in(rules["stand_in"], species);
+    species.data = read_data(rules["data"]);
+    species.expect = read_expectation(rules["expect"]);
+    if (!rules.is_partial()) species.placed = read_placed(draft, rules["placed"], species);
+    species.keep_clear = read_keep_clear(scope, rules["keep_clear"], species);
+    check_extents(draft.world, rules, species, first_own);
+}
+
+}  // namespace vegbake::impl
