@@ -90,6 +90,10 @@ std::uint64_t fingerprint(const Header& header) {
     for (const TileDigest& tile : header.digests) {
         hash = derive(derive(derive(hash, tile.map), tile.x, tile.z), tile.digest);
     }
+    // Two parts of a world can be within reach of the very same tiles.
+    for (const Rect& part : header.area) {
+        if (part != header.terrain) hash = derive(derive(hash, part.x0, part.z0), part.x1, part.z1);
+    }
     return hash;
 }
 

@@ -76,7 +76,7 @@ struct MapReach {
 /// The header of a bake of `area`, which lies inside the terrain.
 Header describe_bake(const World& world, const Rect& area, const MapReach& reach, const Jobs& jobs);
 
-/// Joins the revision, seed, rules and digests: equal for two bakes of one area of one world.
+/// Joins the revision, seed, rules, digests and area: equal for two bakes of one area of one world.
 std::uint64_t fingerprint(const Header& header);
 
 }  // namespace vegbake::impl

@@ -81,6 +81,12 @@ TEST_CASE("the fingerprint follows the seed and the rules") {
     CHECK(fingerprint(sample_header(sample_terrain, denser)) != fingerprint(sample_header()));
 }
 
+TEST_CASE("two regions with the same map tiles have different fingerprints") {
+    const Header one = sample_header({0, 0, 10, 10}), other = sample_header({0, 0, 10, 11});
+    REQUIRE(one.digests == other.digests);
+    CHECK(fingerprint(one) != fingerprint(other));
+}
+
 TEST_CASE("the header has the ages that a respawn needs") {
     const SpeciesInfo species = sample_header().species[oak];
     CHECK(species.lone_ages == Range{0, 5});
