@@ -1,0 +1,32 @@
+option(VEGBAKE_LIBDEFLATE "Use libdeflate, which makes PNG and EXR several times faster" ON)
+option(VEGBAKE_TINYEXR "Write EXR files, with TinyEXR" ON)
+option(VEGBAKE_TIFF "Read TIFF and GeoTIFF files, with libtiff" ON)
+
+find_package(nlohmann_json REQUIRED)
+vegbake_module(image USES core world io LIBRARIES nlohmann_json::nlohmann_json)
+
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(vegbake_image SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+set_source_files_properties(stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                               COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/w,-w>)
+
+# Links a library if its option is on and the system has it, and defines VEGBAKE_HAS_<name> as 1 or 0.
+function(vegbake_optional_library name header library)
+  set(found OFF)
+  if(VEGBAKE_${name})
+    find_path(VEGBAKE_${name}_INCLUDE_DIR ${header})
+    find_library(VEGBAKE_${name}_LIBRARY NAMES ${library} ${ARGN})
+    if(VEGBAKE_${name}_INCLUDE_DIR AND VEGBAKE_${name}_LIBRARY)
+      set(found ON)
+      target_include_directories(vegbake_image SYSTEM PRIVATE ${VEGBAKE_${name}_INCLUDE_DIR})
+      target_link_libraries(vegbake_image PRIVATE ${VEGBAKE_${name}_LIBRARY})
+    else()
+      message(WARNING "Building without lib${library}; install it, or pass -DVEGBAKE_${name}=OFF")
+    endif()
+  endif()
+  target_compile_definitions(vegbake_image PUBLIC VEGBAKE_HAS_${name}=$<BOOL:${found}>)
+endfunction()
+
+vegbake_optional_library(LIBDEFLATE libdeflate.h deflate deflatestatic)
+vegbake_optional_library(TINYEXR tinyexr.h tinyexr)
+vegbake_optional_library(TIFF tiffio.h tiff)

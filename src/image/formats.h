@@ -1,0 +1,32 @@
+// One decoder for each format. Each gives the file's exact samples, or throws an input Error.
+#pragma once
+
+#include "core/bytes.h"
+#include "image/image.h"
+#include "image/source.h"
+
+namespace vegbake::impl {
+
+Image decode_png(const Bytes& file);
+Image decode_exr(const Bytes& file, const Need& need, const Jobs& jobs);
+
+/// What `layout` leaves open follows from the file's extension and length.
+Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout& layout, const Need& need);
+
+/// Fills the gaps of `layout` from the JSON that Unreal writes beside a raw file. False if the text
+/// is some other JSON, such as a rule file of the same name.
+bool apply_sidecar(std::string_view text, RawLayout& layout);
+
+/// Headerless rows of interleaved channels, as raw, PFM and PGM files hold them.
+struct StoredRows {
+    std::size_t start = 0;  ///< Bytes into the file.
+    std::int32_t width = 0, height = 0;
+    int channels = 1;
+    RawLayout::Type type = RawLayout::Type::u8;
+    bool big_endian = false, bottom_first = false;
+};
+
+/// Points into the file where it can, and otherwise converts the part that is needed.
+Image decode_rows(const Bytes& file, std::string_view format, const StoredRows& rows, const Need& need);
+
+}  // namespace vegbake::impl

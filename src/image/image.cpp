@@ -1,0 +1,82 @@
+#include "image/image.h"
+
+#include <cstdlib>
+#include <new>
+
+#include "core/text.h"
+
+namespace vegbake::impl {
+
+Rect window_pixels(Range x, Range z, std::int32_t width, std::int32_t height, std::int32_t extra) {
+    const Rect inner{floor_to_int(saturate(x.low) * width), floor_to_int(saturate(z.low) * height),
+                     ceil_to_int(saturate(x.high) * width), ceil_to_int(saturate(z.high) * height)};
+    return intersection(grown(inner, 513 + extra), {0, 0, width, height});
+}
+
+Rect needed_pixels(const Need& need, std::int32_t width, std::int32_t height) {
+    return window_pixels(need.x, need.z, width, height, 32);
+}
+
+void set_filled(Image& image, const Rect& area, std::int32_t width, std::int32_t height) {
+    if (area != Rect{0, 0, width, height}) image.filled = area;
+}
+
+void check_image_size(std::int64_t width, std::int64_t height, std::int64_t bytes_per_pixel) {
+    if (width < 1 || height < 1) throw input_error("has no pixels: its size is {} x {}", width, height);
+    if (width > max_image_side || height > max_image_side || width * height > max_image_pixels) {
+        throw input_error(
+            "is too large: {} x {} pixels, where the limit is {} a side and {} in all; scale it down or "
+            "split the world",
+            width, height, with_commas(max_image_side), with_commas(max_image_pixels));
+    }
+    if (width * height * bytes_per_pixel > max_image_bytes) {
+        throw input_error("is too large: {} once decoded, where the limit is {}; save each channel apart",
+                          size_in_words(width * height * bytes_per_pixel), size_in_words(max_image_bytes));
+    }
+}
+
+SampleBuffer::SampleBuffer(std::size_t size)
+    : owner(static_cast<std::uint8_t*>(std::calloc(size + 1, 1)), [](std::uint8_t* at) { std::free(at); }) {
+    if (!owner) throw std::bad_alloc();
+}
+
+Plane::Plane(std::int32_t width, std::int32_t height, SampleType type)
+    : buffer(size_of(type) * width * height),
+      raster(make_raster(width, height, type,
+                         {{buffer.data(), size_of(type) * width * height}, buffer.owner})) {}
+
+Raster upside_down(Raster raster) {
+    raster.first = sample_address(raster, 0, raster.height - 1);
+    raster.row_step = -raster.row_step;
+    return raster;
+}
+
+double full_scale_of(SampleType type) {
+    if (type == SampleType::f32) return 1;
+    return with_sample_type(
+        type, [](auto zero) { return static_cast<double>(std::numeric_limits<decltype(zero)>::max()); });
+}
+
+std::string usual_channel_name(int index, int count) {
+    return {(count < 3 ? "YA" : "RGBA")[index]};
+}
+
+std::vector<Channel> interleaved_channels(const Raster& first, int count) {
+    std::vector<Channel> channels;
+    for (int index = 0; index < count; ++index) {
+        channels.push_back({usual_channel_name(index, count), first, full_scale_of(first.type)});
+        channels.back().samples.first += index * size_of(first.type);
+    }
+    return channels;
+}
+
+double as_stored(double nodata, SampleType type) {
+    constexpr double largest = std::numeric_limits<float>::max();
+    return type == SampleType::f32 ? static_cast<float>(std::clamp(nodata, -largest, largest)) : nodata;
+}
+
+Error damaged(std::string_view format, std::string_view fault) {
+    return input_error("is a damaged {} file: {}; export or copy it again", format, fault);
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,101 @@
+// A decoded image file, and what the decoders share. Their errors leave out the file's path.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "core/jobs.h"
+#include "core/lattice.h"
+#include "world/raster.h"
+
+namespace vegbake::impl {
+
+using ByteView = std::span<const std::uint8_t>;
+
+inline constexpr std::int64_t max_image_side = 65'537;
+inline constexpr std::int64_t max_image_pixels = std::int64_t{32'769} * 32'769;
+inline constexpr std::int64_t max_image_bytes = 5'000'000'000;
+inline constexpr std::int64_t max_image_channels = 1024;
+
+/// Deflate packs no tighter, so a header that claims more is false.
+inline constexpr std::int64_t max_deflate_ratio = 1032;
+
+struct Channel {
+    std::string name;
+    Raster samples;         ///< Has no `first` if the channel was not asked for, and was skipped.
+    double full_scale = 1;  ///< The sample that the top of a `range` stands for.
+};
+
+struct Image {
+    std::string format;  ///< "PNG", for messages.
+    std::vector<Channel> channels;
+    std::optional<double> transparent;  ///< A PNG's one transparent grey, which is how GDAL marks nodata.
+    bool calibrated = false;            ///< The file itself gave the channels' scale and offset.
+    std::optional<Rect> filled;         ///< The pixels that were read, if not all.
+    std::optional<Vec2> cell_size;      ///< From georeferencing, in its units.
+    bool in_degrees = false;
+    std::vector<Warning> warnings;
+};
+
+/// What is needed of an image. A decoder may give more.
+struct Need {
+    Range x{0, 1}, z{0, 1};  ///< Shares of the width and height, with rows in the file's order.
+    bool every_channel = true;
+    std::vector<std::optional<std::string>> channels;  ///< Otherwise these, as the rules name them.
+    bool operator==(const Need&) const = default;
+};
+
+/// The window in pixels, with the margin that ReadOptions promises and `extra` more.
+Rect window_pixels(Range x, Range z, std::int32_t width, std::int32_t height, std::int32_t extra = 0);
+
+/// The pixels to decode: the window, and as far as a region's label looks beyond it.
+Rect needed_pixels(const Need& need, std::int32_t width, std::int32_t height);
+
+/// Notes in `image` that only `area` was read, unless that is all of it.
+void set_filled(Image& image, const Rect& area, std::int32_t width, std::int32_t height);
+
+/// Refuses an empty image, and one past the limits.
+void check_image_size(std::int64_t width, std::int64_t height, std::int64_t bytes_per_pixel);
+
+/// Zeroed bytes, which take no memory until they are written.
+struct SampleBuffer {
+    explicit SampleBuffer(std::size_t size);
+    [[nodiscard]] std::uint8_t* data() const { return owner.get(); }
+    std::shared_ptr<std::uint8_t> owner;
+};
+
+/// A raster being filled, in tightly packed rows.
+struct Plane {
+    Plane(std::int32_t width, std::int32_t height, SampleType type);
+    [[nodiscard]] std::uint8_t* at(std::int32_t column, std::int32_t row) const {
+        return buffer.data() + row * raster.row_step + column * raster.column_step;
+    }
+    SampleBuffer buffer;
+    Raster raster;
+};
+
+inline const std::uint8_t* sample_address(const Raster& raster, std::int32_t column, std::int32_t row) {
+    return raster.first + row * raster.row_step + column * raster.column_step;
+}
+
+Raster upside_down(Raster raster);
+
+double full_scale_of(SampleType type);
+
+/// Y, YA, RGB or RGBA, for one to four channels.
+std::string usual_channel_name(int index, int count);
+
+/// The channels of interleaved pixels, given the first.
+std::vector<Channel> interleaved_channels(const Raster& first, int count);
+
+/// A sample that marks holes, as a raster of this type would store it.
+double as_stored(double nodata, SampleType type);
+
+Error damaged(std::string_view format, std::string_view fault);
+
+}  // namespace vegbake::impl

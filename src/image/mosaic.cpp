@@ -1,0 +1,268 @@
+#include "image/mosaic.h"
+
+#include <cstring>
+#include <map>
+
+#include "core/hash.h"
+#include "image/channels.h"
+#include "image/decode.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// The outermost row or column of a tile.
+struct TileEdge {
+    std::uint64_t digest = 0;
+    bool busy = false;  ///< It differs much from the line inside it, so it will not recur by chance.
+};
+
+/// By axis (x, then z), and then low and high side.
+using TileEdges = std::array<std::array<TileEdge, 2>, 2>;
+
+struct Tile {
+    Image image;
+    [[nodiscard]] std::int32_t size(std::size_t axis) const {
+        return axis == 0 ? image.channels[0].samples.width : image.channels[0].samples.height;
+    }
+};
+
+TileEdge tile_edge(const Tile& tile, std::size_t axis, bool high) {
+    const std::int32_t outer = high ? tile.size(axis) - 1 : 0;
+    const std::int32_t inner = std::clamp(outer + (high ? -1 : 1), 0, tile.size(axis) - 1);
+    TileEdge edge;
+    for (const Channel& channel : tile.image.channels) {
+        if (channel.samples.first == nullptr) continue;
+        const std::size_t bytes = size_of(channel.samples.type);
+        std::int32_t changes = 0;
+        for (std::int32_t along = 0; along < tile.size(1 - axis); ++along) {
+            const auto bits = [&](std::int32_t line) {
+                std::uint32_t sample = 0;
+                std::memcpy(
+                    &sample,
+                    sample_address(channel.samples, axis == 0 ? line : along, axis == 0 ? along : line),
+                    bytes);
+                return sample;
+            };
+            edge.digest = derive(edge.digest, bits(outer));
+            changes += bits(outer) != bits(inner) ? 1 : 0;
+        }
+        edge.busy = edge.busy || changes > std::max(3, tile.size(1 - axis) / 2);
+    }
+    return edge;
+}
+
+TileEdges tile_edges(const Tile& tile) {
+    return {{{tile_edge(tile, 0, false), tile_edge(tile, 0, true)},
+             {tile_edge(tile, 1, false), tile_edge(tile, 1, true)}}};
+}
+
+/// Where tiles lie along one axis. The one with the highest index may be smaller.
+struct TileAxis {
+    std::int32_t count = 1, size = 1, last_size = 1, overlap = 0;
+    bool reversed = false;
+
+    [[nodiscard]] std::int64_t total() const {
+        return std::int64_t{count - 1} * (size - overlap) + last_size;
+    }
+    [[nodiscard]] std::int32_t size_at(std::int32_t index) const {
+        return index + 1 == count ? last_size : size;
+    }
+    [[nodiscard]] std::int32_t start(std::int32_t index) const {
+        const std::int32_t forward = index * (size - overlap);
+        return reversed ? static_cast<std::int32_t>(total()) - forward - size_at(index) : forward;
+    }
+    /// A shared line is taken from one tile only, whichever others are read.
+    [[nodiscard]] std::int32_t end(std::int32_t index) const {
+        const std::int32_t beyond = start(index) + size_at(index);
+        return beyond == total() ? beyond : beyond - overlap;
+    }
+};
+
+class Mosaic {
+public:
+    Mosaic(const Files& files, const ImageSource& source, const TileNames& names, const Need& need)
+        : files_(files),
+          source_(source),
+          names_(names),
+          need_(need),
+          edges_(names.paths.size()),
+          touched_(names.paths.size()),
+          warnings_(names.paths.size()) {}
+
+    Image join(const Jobs& jobs, std::vector<std::string>& touched) {
+        lay_out(jobs);
+        const auto width = static_cast<std::int32_t>(axes_[0].total());
+        const auto height = static_cast<std::int32_t>(axes_[1].total());
+        const Rect area = needed_pixels(need_, width, height);
+        std::vector<std::size_t> wanted;
+        for (std::size_t index = 0; index < names_.paths.size(); ++index) {
+            if (!intersection(bounds(index), area).empty()) wanted.push_back(index);
+        }
+        jobs.for_each(wanted.size(), [&](std::size_t at) {
+            const auto probe = probes_.find(wanted[at]);
+            paste(wanted[at], probe != probes_.end() ? probe->second : read(wanted[at]), area);
+        });
+        if (!source_.tiles.shared_edges) check_seams();
+
+        set_filled(image_, area, width, height);
+        for (std::size_t index = 0; index < names_.paths.size(); ++index) {
+            touched.insert(touched.end(), touched_[index].begin(), touched_[index].end());
+            if (image_.warnings.empty()) image_.warnings = warnings_[index];
+        }
+        return image_;
+    }
+
+private:
+    Tile read(std::size_t index) {
+        Need whole = need_;
+        whole.x = whole.z = {0, 1};
+        const std::string& path = names_.paths[index];
+        Tile tile{decode_image(open_image(files_, path, source_.raw, touched_[index]), whole, Jobs())};
+        const std::vector<bool> needed = needed_channels(tile.image.channels, need_);
+        for (std::size_t at = 0; at < needed.size(); ++at) {
+            Raster& samples = tile.image.channels[at].samples;
+            if (samples.width != tile.size(0) || samples.height != tile.size(1)) {
+                throw input_error("{}: its parts differ in size; save each as a tile set of its own", path);
+            }
+            if (!needed[at]) samples.first = nullptr;
+        }
+        edges_[index] = tile_edges(tile);
+        warnings_[index] = tile.image.warnings;
+        return tile;
+    }
+
+    /// The edges that face each other, of a tile and the one with the next index along an axis.
+    [[nodiscard]] std::optional<std::array<TileEdge, 2>> seam(std::size_t index, std::size_t axis) const {
+        const std::size_t next = index + (axis == 0 ? 1 : names_.columns);
+        if (next >= edges_.size() || (axis == 0 && next % names_.columns == 0)) return {};
+        const std::optional<TileEdges>&before = edges_[index], &after = edges_[next];
+        if (!before || !after) return {};
+        const std::size_t side = axes_[axis].reversed ? 0 : 1;
+        return std::array{(*before)[axis][side], (*after)[axis][1 - side]};
+    }
+
+    /// From the same three tiles whatever is needed, so that every region of a world agrees.
+    void lay_out(const Jobs& jobs) {
+        const std::size_t last = names_.paths.size() - 1;
+        probes_ = {{0, {}}, {last, {}}};
+        if (!source_.tiles.shared_edges) probes_[std::min<std::size_t>(1, last)];
+        jobs.for_each(probes_.size(), [&](std::size_t at) {
+            auto& [index, tile] = *std::next(probes_.begin(), static_cast<std::ptrdiff_t>(at));
+            tile = read(index);
+        });
+        const Tile& first = probes_[0];
+        axes_ = {
+            {{names_.columns, first.size(0), probes_[last].size(0)},
+             {names_.rows, first.size(1), probes_[last].size(1), 0, source_.tiles.flip_y != source_.flip_y}}};
+        bool shared = false;
+        const std::size_t axis = names_.columns > 1 ? 0 : 1;
+        if (const auto pair = seam(0, axis)) {
+            const auto [a, b] = *pair;
+            shared = a.digest == b.digest && (first.size(axis) % 2 == 1 || (a.busy && b.busy));
+        }
+        axes_[0].overlap = axes_[1].overlap = source_.tiles.shared_edges.value_or(shared) ? 1 : 0;
+
+        image_ = first.image;
+        image_.warnings.clear();
+        std::int64_t bytes = 0;
+        for (const Channel& channel : image_.channels) {
+            bytes += channel.samples.first != nullptr
+                         ? static_cast<std::int64_t>(size_of(channel.samples.type))
+                         : 0;
+        }
+        naming_file(source_.path, [&] { check_image_size(axes_[0].total(), axes_[1].total(), bytes); });
+        for (Channel& channel : image_.channels) {
+            Raster& samples = channel.samples;
+            samples.width = static_cast<std::int32_t>(axes_[0].total());
+            samples.height = static_cast<std::int32_t>(axes_[1].total());
+            if (samples.first == nullptr) continue;
+            planes_.emplace_back(&channel, Plane(samples.width, samples.height, samples.type));
+            Raster joined = planes_.back().second.raster;
+            joined.scale = samples.scale;
+            joined.offset = samples.offset;
+            joined.nodata = samples.nodata;
+            samples = joined;
+        }
+    }
+
+    [[nodiscard]] Point place(std::size_t index) const {
+        return {static_cast<std::int32_t>(index % names_.columns),
+                static_cast<std::int32_t>(index / names_.columns)};
+    }
+
+    [[nodiscard]] Rect bounds(std::size_t index) const {
+        const auto [x, z] = place(index);
+        return {axes_[0].start(x), axes_[1].start(z), axes_[0].end(x), axes_[1].end(z)};
+    }
+
+    void paste(std::size_t index, const Tile& tile, const Rect& needed) const {
+        const std::int32_t width = axes_[0].size_at(place(index).x),
+                           height = axes_[1].size_at(place(index).z);
+        if (tile.size(0) != width || tile.size(1) != height) {
+            throw input_error(
+                "{}: is {} x {} pixels, but the other tiles leave room for {} x {}; export them all alike",
+                names_.paths[index], tile.size(0), tile.size(1), width, height);
+        }
+        const Rect own = bounds(index), area = intersection(own, needed);
+        for (const auto& [channel, plane] : planes_) {
+            const std::vector<std::size_t> found = channels_named(tile.image.channels, channel->name);
+            const Channel* twin = found.size() == 1 ? &tile.image.channels[found[0]] : nullptr;
+            const auto meaning = [](const Channel& of) {
+                return std::tie(of.full_scale, of.samples.type, of.samples.scale, of.samples.offset,
+                                of.samples.nodata);
+            };
+            if (twin == nullptr || twin->samples.first == nullptr || meaning(*twin) != meaning(*channel) ||
+                tile.image.transparent != image_.transparent) {
+                throw input_error(
+                    "{}: its channels, depth or nodata differ from those of {}; export all tiles alike",
+                    names_.paths[index], names_.paths[0]);
+            }
+            const std::ptrdiff_t bytes = plane.raster.column_step;
+            const std::int32_t run = twin->samples.column_step == bytes ? area.x1 - area.x0 : 1;
+            for (std::int32_t z = area.z0; z < area.z1; ++z) {
+                for (std::int32_t x = area.x0; x < area.x1; x += run) {
+                    std::memcpy(plane.at(x, z), sample_address(twin->samples, x - own.x0, z - own.z0),
+                                bytes * run);
+                }
+            }
+        }
+    }
+
+    /// The first seam told whether edges are shared; refuses a set whose other seams say otherwise.
+    void check_seams() const {
+        for (std::size_t at = 0; at < 2 * edges_.size(); ++at) {
+            const auto pair = seam(at / 2, at % 2);
+            if (!pair) continue;
+            const auto [a, b] = *pair;
+            const bool shared = axes_[0].overlap == 1, equal = a.digest == b.digest;
+            if (shared ? equal : !(equal && a.busy && b.busy)) continue;
+            throw input_error(
+                R"({}: {} an edge with {}, unlike the first two tiles; set "shared_edges"{} in "tiles")",
+                names_.paths[at / 2], shared ? "does not share" : "shares",
+                names_.paths[at / 2 + (at % 2 == 0 ? 1 : names_.columns)],
+                shared && at % 2 == 1 ? R"(, or if y counts the other way "flip_y",)" : "");
+        }
+    }
+
+    const Files& files_;
+    const ImageSource& source_;
+    const TileNames& names_;
+    const Need& need_;
+    std::array<TileAxis, 2> axes_;
+    std::map<std::size_t, Tile> probes_;
+    Image image_;
+    std::vector<std::pair<const Channel*, Plane>> planes_;
+    // One slot for each tile, which only the task that reads it writes.
+    std::vector<std::optional<TileEdges>> edges_;
+    std::vector<std::vector<std::string>> touched_;
+    std::vector<std::vector<Warning>> warnings_;
+};
+
+}  // namespace
+
+Image join_tiles(const Files& files, const ImageSource& source, const TileNames& names, const Need& need,
+                 const Jobs& jobs, std::vector<std::string>& touched) {
+    return Mosaic(files, source, names, need).join(jobs, touched);
+}
+
+}  // namespace vegbake::impl

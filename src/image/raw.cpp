@@ -1,0 +1,174 @@
+// Headerless files.
+#include <array>
+#include <cstdlib>
+
+#include "core/text.h"
+#include "image/binary.h"
+#include "image/formats.h"
+#include "io/files.h"
+
+namespace vegbake::impl {
+namespace {
+
+struct RawKind {
+    std::string_view name;
+    std::size_t bytes;
+    SampleType decoded;
+};
+
+RawKind kind_of(RawLayout::Type type) {
+    constexpr std::array<RawKind, 6> kinds{{{"u8", 1, SampleType::u8},
+                                            {"u16", 2, SampleType::u16},
+                                            {"i16", 2, SampleType::i16},
+                                            {"u32", 4, SampleType::u32},
+                                            {"f16", 2, SampleType::f32},
+                                            {"f32", 4, SampleType::f32}}};
+    return kinds[static_cast<std::size_t>(type)];
+}
+
+/// The side of a square of samples that fills the file, or 0.
+std::int64_t square_side(std::size_t file_size, std::size_t sample) {
+    const std::size_t samples = file_size / sample;
+    const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(samples)));
+    return side * side * sample == file_size ? static_cast<std::int64_t>(side) : 0;
+}
+
+/// Short runs spread over a file, so that judging a huge one reads little of it.
+std::vector<ByteView> probe_runs(ByteView file) {
+    constexpr std::size_t count = 31, longest = 4096;
+    if (file.size() <= count * longest) return {file};
+    std::vector<ByteView> runs;
+    for (std::size_t run = 0; run < count; ++run) {
+        runs.push_back(file.subspan((file.size() - longest) / (count - 1) * run / 4 * 4, longest));
+    }
+    return runs;
+}
+
+/// In 8-bit samples a byte resembles the next one; in wider ones, the byte that is four further on.
+bool looks_like_bytes(ByteView file) {
+    std::int64_t to_next = 0, to_fourth = 0;
+    for (const ByteView run : probe_runs(file)) {
+        for (std::size_t at = 0; at + 4 < run.size(); ++at) {
+            to_next += std::abs(run[at] - run[at + 1]);
+            to_fourth += std::abs(run[at] - run[at + 4]);
+        }
+    }
+    return to_next <= to_fourth;
+}
+
+RawLayout::Type raw_type(ByteView file, std::string_view extension, const RawLayout& layout) {
+    using Type = RawLayout::Type;
+    if (layout.type) return *layout.type;
+    if (extension == "r8") return Type::u8;
+    if (extension == "r16") return Type::u16;
+    if (extension == "r32") return Type::f32;
+    const auto fits = [&](std::size_t sample) {
+        if (!layout.size) return square_side(file.size(), sample) > 0;
+        return sample * (*layout.size)[0] * (*layout.size)[1] == file.size();
+    };
+    if (fits(1) && (!fits(4) || looks_like_bytes(file))) return Type::u8;
+    if (fits(4)) {
+        throw input_error(R"(its length does not tell its type; add "raw": {{ "type": "f32" }}, or "u32"{})",
+                          fits(1) ? R"( or "u8")" : "");
+    }
+    return Type::u16;
+}
+
+std::array<std::int64_t, 2> raw_size(std::size_t file_size, const RawKind& kind, const RawLayout& layout) {
+    if (layout.size) {
+        const auto [width, height] = *layout.size;
+        if (kind.bytes * width * height == file_size) return {width, height};
+        throw input_error(
+            R"(has {} bytes, but {} x {} {} samples take {}; correct "size" or "type" in "raw")",
+            with_commas(file_size), width, height, kind.name, with_commas(kind.bytes * width * height));
+    }
+    const std::int64_t side = square_side(file_size, kind.bytes);
+    if (side > 0) return {side, side};
+    throw input_error(
+        R"(its {} bytes are no square of {} samples; unless it is cut short, add "raw": {{ "size": [width, height], "type": "{}" }})",
+        with_commas(file_size), kind.name, kind.name);
+}
+
+/// The mean step between neighbours, over the mean distance from the mean. Floats count by their bits.
+double raw_roughness(ByteView file, RawLayout::Type type, bool big_endian) {
+    const std::size_t bytes = kind_of(type).bytes;
+    std::vector<double> values;
+    double steps = 0, sum = 0, spread = 0;
+    for (const ByteView run : probe_runs(file)) {
+        for (std::size_t at = 0; at + bytes <= run.size(); at += bytes) {
+            std::uint32_t bits = 0;
+            std::memcpy(&bits, &run[at], bytes);
+            if (big_endian) bits = swapped(bits) >> (32 - 8 * bytes);
+            const double value = type == RawLayout::Type::i16 ? bits ^ 0x8000 : bits;
+            if (at > 0) steps += std::abs(value - values.back());
+            values.push_back(value);
+            sum += value;
+        }
+    }
+    for (const double value : values) spread += std::abs(value - sum / static_cast<double>(values.size()));
+    return spread > 0 ? steps / spread : 0;
+}
+
+void convert_row(const StoredRows& rows, const std::uint8_t* from, std::uint8_t* to, std::size_t count) {
+    if (rows.type == RawLayout::Type::f16) {
+        for (std::size_t at = 0; at < count; ++at) {
+            const auto half = peek<std::uint16_t>(from + 2 * at);
+            poke(to + 4 * at, half_to_float(rows.big_endian ? swapped(half) : half));
+        }
+    } else {
+        std::memcpy(to, from, count * kind_of(rows.type).bytes);
+        swap_samples(to, count, kind_of(rows.type).bytes);
+    }
+}
+
+}  // namespace
+
+Image decode_rows(const Bytes& file, std::string_view format, const StoredRows& rows, const Need& need) {
+    const RawKind kind = kind_of(rows.type);
+    const auto stored = static_cast<std::ptrdiff_t>(kind.bytes * rows.channels);
+    const auto pixel = static_cast<std::ptrdiff_t>(size_of(kind.decoded) * rows.channels);
+    const std::size_t size = stored * rows.width * rows.height;
+    if (rows.start + size > file.view.size()) throw damaged(format, "it is cut short");
+    Image image{std::string(format)};
+    Raster first{rows.width, rows.height,        kind.decoded, &file.view[rows.start],
+                 pixel,      pixel * rows.width, file.owner};
+    if (stored != pixel || (rows.big_endian && kind.bytes > 1)) {
+        const Rect area = needed_pixels(need, rows.width, rows.height);
+        const SampleBuffer converted(first.row_step * rows.height);
+        for (std::int32_t z = area.z0; z < area.z1; ++z) {
+            const std::ptrdiff_t row = rows.bottom_first ? rows.height - 1 - z : z;
+            const std::ptrdiff_t index = row * rows.width + area.x0;
+            convert_row(rows, first.first + index * stored, converted.data() + index * pixel,
+                        area.width() * rows.channels);
+            if (z % 512 == 511) release_pages(file, rows.start, size);
+        }
+        first.first = converted.data();
+        first.owner = converted.owner;
+        set_filled(image, area, rows.width, rows.height);
+    }
+    image.channels = interleaved_channels(rows.bottom_first ? upside_down(first) : first, rows.channels);
+    return image;
+}
+
+Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout& layout, const Need& need) {
+    if (layout.size) check_image_size((*layout.size)[0], (*layout.size)[1], 1);
+    const RawLayout::Type type = raw_type(file.view, extension, layout);
+    const RawKind kind = kind_of(type);
+    const auto [width, height] = raw_size(file.view.size(), kind, layout);
+    check_image_size(width, height, 4);
+    const bool big = layout.big_endian.value_or(false);
+    Image image = decode_rows(
+        file, "raw", {0, static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1, type, big},
+        need);
+    if (kind.bytes > 1 && width * height >= 64 &&
+        raw_roughness(file.view, type, big) > 3 * raw_roughness(file.view, type, !big)) {
+        image.warnings.push_back(
+            {"byte_swap",
+             fmt::format(
+                 R"(looks like noise, but is smooth in the other byte order; set "raw": {{ "endian": "{}" }})",
+                 big ? "little" : "big")});
+    }
+    return image;
+}
+
+}  // namespace vegbake::impl
