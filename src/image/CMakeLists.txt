@@ -29,4 +29,4 @@ endfunction()
 
 vegbake_optional_library(LIBDEFLATE libdeflate.h deflate deflatestatic)
 vegbake_optional_library(TINYEXR tinyexr.h tinyexr)
-vegbake_optional_library(TIFF tiffio.h tiff)
+vegbake_optional_library(TIFF tiffio.h tiff)  # 4.5 or later

@@ -25,10 +25,8 @@ std::vector<std::size_t> channels_where(std::span<const Channel> channels, Test 
 std::string channel_choices(std::span<const Channel> channels, std::span<const std::size_t> indices) {
     std::string text;
     for (std::size_t at = 0; at < indices.size(); ++at) {
-        const std::string& name = channels[indices[at]].name;
-        const bool usual = name == "R" || name == "G" || name == "B" || name == "A";
         if (at > 0) text += at + 1 == indices.size() ? " or " : ", ";
-        text += fmt::format("\"{}\"", usual ? lower_case(name) : name);
+        text += fmt::format("\"{}\"", name_in_rules(channels[indices[at]]));
     }
     return text;
 }
@@ -37,6 +35,11 @@ std::string channel_choices(std::span<const Channel> channels, std::span<const s
 
 bool is_alpha(const Channel& channel) {
     return short_name(channel) == "a";
+}
+
+std::string name_in_rules(const Channel& channel) {
+    const std::string& name = channel.name;
+    return name == "R" || name == "G" || name == "B" || name == "A" ? lower_case(name) : name;
 }
 
 std::vector<std::size_t> channels_named(std::span<const Channel> channels,
@@ -120,6 +123,12 @@ const Channel& choose_channel(const Image& image, const std::optional<std::strin
         }
     }
     return first;
+}
+
+bool has_colors(const Image& image) {
+    const SampleType type = image.channels[0].samples.type;
+    return (type == SampleType::u8 || type == SampleType::u16) &&
+           !channels_named(image.channels, "b").empty();
 }
 
 std::array<Channel, 3> color_channels(const Image& image) {

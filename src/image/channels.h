@@ -9,6 +9,9 @@ namespace vegbake::impl {
 
 bool is_alpha(const Channel& channel);
 
+/// Its own name, but for "r", "g", "b" and "a".
+std::string name_in_rules(const Channel& channel);
+
 /// The channels that `asked` could mean, by their names alone. Nothing asked means all but alpha.
 std::vector<std::size_t> channels_named(std::span<const Channel> channels,
                                         const std::optional<std::string>& asked);
@@ -24,6 +27,9 @@ bool is_uniform(const Raster& raster, const std::optional<Rect>& within);
 
 /// Throws unless there is one such channel, or all that could be meant are alike.
 const Channel& choose_channel(const Image& image, const std::optional<std::string>& asked);
+
+/// Whether it is an 8 or 16-bit picture, in grey or RGB.
+bool has_colors(const Image& image);
 
 /// Red, green and blue, or grey three times.
 std::array<Channel, 3> color_channels(const Image& image);

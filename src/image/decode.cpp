@@ -89,8 +89,14 @@ Image decode_image(const ImageFile& file, const Need& need, const Jobs& jobs) {
     Image image = naming_file(file.path, [&] {
         switch (file.format) {
             case ImageFormat::png: return decode_png(file.bytes);
+            case ImageFormat::exr: return decode_exr(file.bytes, need, jobs);
+            case ImageFormat::tiff: return decode_tiff(file.bytes, need, jobs);
+            case ImageFormat::jpeg: return decode_jpeg(file.bytes);
+            case ImageFormat::tga: return decode_tga(file.bytes);
+            case ImageFormat::psd: return decode_psd(file.bytes);
+            case ImageFormat::netpbm: return decode_netpbm(file.bytes, need);
+            case ImageFormat::ascii_grid: return decode_ascii_grid(file.bytes);
             case ImageFormat::raw: break;
-            default: (void)jobs; throw input_error("is in a format that is not read; save it as PNG");
         }
         return decode_raw(file.bytes, extension_of(file.path), file.layout, need);
     });

@@ -9,6 +9,14 @@ namespace vegbake::impl {
 
 Image decode_png(const Bytes& file);
 Image decode_exr(const Bytes& file, const Need& need, const Jobs& jobs);
+Image decode_tiff(const Bytes& file, const Need& need, const Jobs& jobs);
+Image decode_tga(const Bytes& file);
+Image decode_jpeg(const Bytes& file);
+Image decode_psd(const Bytes& file);
+Image decode_ascii_grid(const Bytes& file);
+
+/// PFM, and binary PGM and PPM.
+Image decode_netpbm(const Bytes& file, const Need& need);
 
 /// What `layout` leaves open follows from the file's extension and length.
 Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout& layout, const Need& need);

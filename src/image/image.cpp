@@ -29,9 +29,13 @@ void check_image_size(std::int64_t width, std::int64_t height, std::int64_t byte
             "split the world",
             width, height, with_commas(max_image_side), with_commas(max_image_pixels));
     }
-    if (width * height * bytes_per_pixel > max_image_bytes) {
+    check_decoded_bytes(width * height * bytes_per_pixel);
+}
+
+void check_decoded_bytes(std::int64_t bytes) {
+    if (bytes > max_image_bytes) {
         throw input_error("is too large: {} once decoded, where the limit is {}; save each channel apart",
-                          size_in_words(width * height * bytes_per_pixel), size_in_words(max_image_bytes));
+                          size_in_words(bytes), size_in_words(max_image_bytes));
     }
 }
 

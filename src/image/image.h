@@ -29,16 +29,19 @@ struct Channel {
     std::string name;
     Raster samples;         ///< Has no `first` if the channel was not asked for, and was skipped.
     double full_scale = 1;  ///< The sample that the top of a `range` stands for.
+
+    /// Whether the file itself says what the samples stand for.
+    [[nodiscard]] bool calibrated() const { return samples.scale != 1 || samples.offset != 0; }
 };
 
 struct Image {
     std::string format;  ///< "PNG", for messages.
     std::vector<Channel> channels;
     std::optional<double> transparent;  ///< A PNG's one transparent grey, which is how GDAL marks nodata.
-    bool calibrated = false;            ///< The file itself gave the channels' scale and offset.
-    std::optional<Rect> filled;         ///< The pixels that were read, if not all.
-    std::optional<Vec2> cell_size;      ///< From georeferencing, in its units.
-    bool in_degrees = false;
+
+    std::optional<Rect> filled;      ///< The pixels that were read, if not all.
+    std::optional<Vec2> cell_size;   ///< From georeferencing, in its units.
+    std::optional<double> latitude;  ///< Of its middle, where those units are degrees.
     std::vector<Warning> warnings;
 };
 
@@ -61,6 +64,8 @@ void set_filled(Image& image, const Rect& area, std::int32_t width, std::int32_t
 
 /// Refuses an empty image, and one past the limits.
 void check_image_size(std::int64_t width, std::int64_t height, std::int64_t bytes_per_pixel);
+
+void check_decoded_bytes(std::int64_t bytes);
 
 /// Zeroed bytes, which take no memory until they are written.
 struct SampleBuffer {
@@ -86,6 +91,10 @@ inline const std::uint8_t* sample_address(const Raster& raster, std::int32_t col
 Raster upside_down(Raster raster);
 
 double full_scale_of(SampleType type);
+
+constexpr bool is_unsigned(SampleType type) {
+    return type == SampleType::u8 || type == SampleType::u16 || type == SampleType::u32;
+}
 
 /// Y, YA, RGB or RGBA, for one to four channels.
 std::string usual_channel_name(int index, int count);

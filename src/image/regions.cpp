@@ -272,7 +272,7 @@ void read_colors(const std::array<Channel, 3>& rgb, std::int32_t x0, std::int32_
 Raster label_regions(const Image& image, const RegionPalette& palette, const Need& need, const Jobs& jobs,
                      std::vector<Warning>& warnings) {
     ensure(palette.regions.size() < 256, "a label fits a byte");
-    if (size_of(image.channels[0].samples.type) > 2 || image.channels[0].samples.type == SampleType::i16) {
+    if (!has_colors(image)) {
         throw input_error("holds numbers, not colours; save a region map as an 8-bit PNG");
     }
     const std::array<Channel, 3> rgb = color_channels(image);

@@ -51,24 +51,7 @@ double huge_marker(const Image& image, const Raster& raster, double written) {
     return written;
 }
 
-std::optional<double> hole_marker(const Image& image, const Raster& raster, const ImageSource& source) {
-    const bool floats = raster.type == SampleType::f32;
-    if (source.nodata) {
-        const double written = as_stored(*source.nodata, raster.type);
-        const bool short_for_limit =
-            floats && std::abs(written) >= 3.39e38 && std::abs(written) < std::numeric_limits<float>::max();
-        return short_for_limit ? huge_marker(image, raster, written) : written;
-    }
-    if (raster.nodata || source.use != ImageSource::Use::height) return raster.nodata;
-    // No ground lies this low, whether or not the file says so.
-    if (floats) return std::numeric_limits<float>::lowest();
-    if (raster.type == SampleType::i16 && !source.range && !source.scale) return -32768;
-    return image.transparent;
-}
-
-void set_scale(const Image& image, const Channel& channel, const ImageSource& source, Raster& raster) {
-    const bool is_unsigned =
-        raster.type == SampleType::u8 || raster.type == SampleType::u16 || raster.type == SampleType::u32;
+void set_scale(const Channel& channel, const ImageSource& source, Raster& raster) {
     if (source.encoding == ImageSource::Encoding::unreal) {
         if (raster.type != SampleType::u16) {
             throw input_error(
@@ -82,9 +65,9 @@ void set_scale(const Image& image, const Channel& channel, const ImageSource& so
     } else if (source.scale) {
         raster.scale = *source.scale;
         raster.offset = 0;
-    } else if (!image.calibrated && source.use == ImageSource::Use::weight) {
+    } else if (!channel.calibrated() && source.use == ImageSource::Use::weight) {
         raster.scale = 1 / channel.full_scale;
-    } else if (!image.calibrated && is_unsigned) {
+    } else if (!channel.calibrated() && is_unsigned(raster.type)) {
         throw input_error(
             R"(its samples run from 0 to {} and have no unit; add "range": [lowest, highest] in metres, "scale" or "encoding")",
             static_cast<std::uint64_t>(channel.full_scale));
@@ -116,22 +99,35 @@ void warn_of_values(const Channel& channel, const Raster& raster, const ImageSou
 
 }  // namespace
 
+std::optional<double> hole_marker(const Image& image, const Raster& raster, const ImageSource& source) {
+    const bool floats = raster.type == SampleType::f32;
+    if (source.nodata) {
+        const double written = as_stored(*source.nodata, raster.type);
+        const bool short_for_limit =
+            floats && std::abs(written) >= 3.39e38 && std::abs(written) < std::numeric_limits<float>::max();
+        return short_for_limit ? huge_marker(image, raster, written) : written;
+    }
+    if (raster.nodata || source.use != ImageSource::Use::height) return raster.nodata;
+    // No ground lies this low, whether or not the file says so.
+    if (floats) return std::numeric_limits<float>::lowest();
+    if (raster.type == SampleType::i16 && !source.range && !source.scale) return -32768;
+    return image.transparent;
+}
+
 Raster map_values(const Image& image, const ImageSource& source, std::vector<Warning>& warnings) {
     if (source.encoding == ImageSource::Encoding::terrain_rgb) return terrain_rgb_heights(image, source);
     const Channel& channel = choose_channel(image, source.channel);
     Raster raster = channel.samples;
     raster.nodata = hole_marker(image, raster, source);
-    set_scale(image, channel, source, raster);
+    set_scale(channel, source, raster);
     if (!image.filled) warn_of_values(channel, raster, source, warnings);
     return raster;
 }
 
 std::optional<Range> sampled_range(const Raster& raster) {
-    // Whole rows, so that few of a mapped file's pages are touched.
-    const auto row_step = static_cast<std::int32_t>(std::int64_t{raster.width} * raster.height >> 20) + 1;
     float low = std::numeric_limits<float>::infinity(), high = -low;
     with_sample_type(raster.type, [&](auto zero) {
-        for (std::int32_t z = 0; z < raster.height; z += row_step) {
+        for (std::int32_t z = 0; z < raster.height; z += sampling_row_step(raster)) {
             for (std::int32_t x = 0; x < raster.width; ++x) {
                 const float value = raster.typed_at<decltype(zero)>(x, z);
                 low = std::min(low, value);

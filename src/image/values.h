@@ -9,7 +9,15 @@ namespace vegbake::impl {
 /// The source's channel with its scale, offset and holes, and with rows still in the file's order.
 Raster map_values(const Image& image, const ImageSource& source, std::vector<Warning>& warnings);
 
-/// The least and greatest value that is no hole, from about a million samples at most.
+/// The sample that marks holes in one of the image's channels.
+std::optional<double> hole_marker(const Image& image, const Raster& raster, const ImageSource& source);
+
+/// Every so many rows hold about a million samples, and lie on few of a mapped file's pages.
+inline std::int32_t sampling_row_step(const Raster& raster) {
+    return static_cast<std::int32_t>(std::int64_t{raster.width} * raster.height / 1'100'000) + 1;
+}
+
+/// The least and greatest value in those rows that is no hole.
 std::optional<Range> sampled_range(const Raster& raster);
 
 }  // namespace vegbake::impl
