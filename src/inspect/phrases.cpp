@@ -46,6 +46,12 @@ std::string rounded(double value) {
     return (value < 0 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::round(size)));
 }
 
+std::string roughly(double count) {
+    double unit = 1;
+    while (count >= 100 * unit) unit *= 10;
+    return rounded(std::round(count / unit) * unit);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
@@ -67,18 +73,17 @@ std::string corners(const Rect& area) {
 
 std::string wish_of(const Response& response) {
     switch (response.kind) {
-        case Response::Kind::value: return "above 0, best at 1";
-        case Response::Kind::inverse: return "below 1, best at 0";
+        case Response::Kind::value: return "more than 0";
+        case Response::Kind::inverse: return "less than 1";
         case Response::Kind::band: return band_wish(response);
         case Response::Kind::curve: break;
     }
     const auto best = std::max_element(response.curve.begin(), response.curve.end(),
                                        [](auto a, auto b) { return a.factor < b.factor; });
-    return fmt::format("a curve that peaks at {}", best->value);
+    return fmt::format("a curve that is best at {}", best->value);
 }
 
-std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
-                       std::string_view indent) {
+std::string in_columns(const Rows& rows, std::string_view alignment, std::string_view indent) {
     std::vector<std::size_t> widths(alignment.size());
     for (const auto& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], columns_taken(row[i]));

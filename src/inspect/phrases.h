@@ -14,6 +14,9 @@ namespace vegbake::impl {
 /// Three significant digits, but every whole one: "0.0512", "31.2", "12,345". NaN is "no value".
 std::string rounded(double value);
 
+/// A count to two significant digits: "12,000".
+std::string roughly(double count);
+
 /// "1 plant", "1,200 plants".
 std::string counted(std::uint64_t count, std::string_view noun);
 
@@ -26,11 +29,12 @@ std::string place_words(Point place);
 /// "0,0,64,64", in whole metres that enclose the area, as --region takes it.
 std::string corners(const Rect& area);
 
-/// What a response asks of its field: "at most 25", "4 to 80", "high".
+/// What a response asks of its field: "at most 25", "4 to 80", "more than 0".
 std::string wish_of(const Response& response);
 
+using Rows = std::vector<std::vector<std::string>>;
+
 /// Lines of cells in columns. `alignment` has an `l` or an `r` for each column.
-std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
-                       std::string_view indent = "");
+std::string in_columns(const Rows& rows, std::string_view alignment, std::string_view indent = "");
 
 }  // namespace vegbake::impl

@@ -1,0 +1,12 @@
+set(used core world io image load fields format picture)
+foreach(module placement bake)
+  if(TARGET vegbake_${module})
+    list(APPEND used ${module})
+  endif()
+endforeach()
+vegbake_module(inspect USES ${used})
+target_include_directories(vegbake_inspect PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+include(Embed)
+vegbake_embed(vegbake_inspect starter_template starter/rules.jsonc)
+vegbake_embed(vegbake_inspect world_schema_text ${PROJECT_SOURCE_DIR}/schemas/world.schema.json)

@@ -1,0 +1,211 @@
+#include "inspect/explain.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "fields/habitat.h"
+#include "inspect/phrases.h"
+#include "inspect/prospects.h"
+#include "inspect/uses.h"
+
+namespace vegbake::impl {
+namespace {
+
+using Rule = Verdict::Rule;
+
+Point place_on_terrain(const World& world, Vec2 place) {
+    const Rect& bounds = world.terrain.bounds;
+    const Point point = to_units(place);
+    if (point.x < bounds.x0 || point.x > bounds.x1 || point.z < bounds.z0 || point.z > bounds.z1) {
+        throw input_error("{},{} is off the terrain, where x runs from {} to {} and z from {} to {}", place.x,
+                          place.z, to_metres(bounds.x0), to_metres(bounds.x1), to_metres(bounds.z0),
+                          to_metres(bounds.z1));
+    }
+    return point;
+}
+
+std::vector<SpeciesId> species_to_explain(const World& world, const std::vector<std::string>& names) {
+    std::vector<std::string> known;
+    std::vector<SpeciesId> chosen;
+    for (const Species& species : world.species) {
+        if (names.empty() || std::count(names.begin(), names.end(), species.name) > 0)
+            chosen.push_back(static_cast<SpeciesId>(known.size()));
+        known.push_back(species.name);
+    }
+    for (const std::string& name : names) {
+        if (!find_species(world, name))
+            throw input_error("no species \"{}\"{}", name, did_you_mean(name, known));
+    }
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [&](SpeciesId a, SpeciesId b) { return world.species[a].tier < world.species[b].tier; });
+    return chosen;
+}
+
+std::vector<Explanation::FieldValue> field_values(const Forest& forest, const Point& place,
+                                                  std::span<const SpeciesId> explained) {
+    const World& world = forest.world();
+    std::vector<bool> used(world.fields.size());
+    for (const SpeciesId species : explained) {
+        for (const FieldUse& use : field_uses(world, world.species[species])) {
+            for (const FieldId id : fields_behind(world, use.field)) used[id] = true;
+        }
+    }
+    const auto tiers = static_cast<std::uint32_t>(world.tiers.size());
+    FieldSampler last_tier(forest.fields(), forest, tiers - 1), after_all(forest.fields(), forest, tiers);
+    last_tier.move_to({&place, 1});
+    after_all.move_to({&place, 1});
+    const auto measures_last_tier = [&](FieldId id) {
+        const auto* distance = std::get_if<PlantDistanceField>(&world.fields[id].source);
+        return distance && world.species[distance->species].tier == tiers - 1;
+    };
+
+    std::vector<Explanation::FieldValue> values;
+    for (FieldId id = 0; id < world.fields.size(); ++id) {
+        if (!world.fields[id].listed) continue;
+        const std::vector<FieldId> behind = fields_behind(world, id);
+        FieldSampler& sampler =
+            std::any_of(behind.begin(), behind.end(), measures_last_tier) ? after_all : last_tier;
+        values.push_back({world.fields[id].name, sampler.values(id)[0], used[id]});
+    }
+    std::sort(values.begin(), values.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+    return values;
+}
+
+Verdict factor_verdict(FieldSampler& sampler, const Species& species, Rule rule, const Factor& factor,
+                       const Prospects& prospects) {
+    const Field& field = sampler.world().fields[factor.field];
+    Verdict verdict{rule, field.name, std::nullopt, wish_of(factor.response)};
+    const OfPlant* own = std::get_if<OfPlant>(&field.source);
+    if (!own) verdict.value = sampler.values(factor.field)[0];
+    if (own && *own == OfPlant::viability) verdict.value = prospects.viability[0];
+    multiply_by_plant_factor(sampler, species, factor, prospects.viability, {&verdict.factor, 1});
+    return verdict;
+}
+
+Verdict rival_verdict(FieldSampler& sampler, const Species& species, const Prospects::Rival& found) {
+    const Species& rival = sampler.world().species[found.species];
+    double presence = 0, viability = 0;
+    sample_presence(sampler, rival, {&presence, 1});
+    sample_viability(sampler, rival, {&viability, 1});
+    std::string standing = rival.priority > species.priority ? "of higher priority" : "of equal priority";
+    if (presence < 1) standing += presence > 0 ? ", " + percent(presence) + " present" : ", but absent";
+    return {Rule::contest, rival.name, viability, "a rival " + standing, found.leaves[0]};
+}
+
+Verdict clearance_verdict(FieldSampler& sampler, const Species& species, const Clearance& clearance) {
+    const double distance = sampler.values(clearance.distance)[0];
+    const Range needed = distance_needed(species, clearance);
+    const std::string low = rounded(needed.low), high = rounded(needed.high);
+    return {Rule::keep_clear, sampler.world().fields[clearance.target].name, std::min(distance, needed.high),
+            (low == high ? high : low + " to " + high) + " m with its trunk",
+            clear_share(species, clearance, distance)};
+}
+
+std::vector<Verdict> verdicts_of(FieldSampler& sampler, const Species& species, const Prospects& prospects) {
+    std::vector<Verdict> verdicts;
+    for (const Presence& term : species.presence.value_or(std::vector<Presence>())) {
+        const double value = sampler.values(term.field)[0];
+        verdicts.push_back({Rule::in, sampler.world().fields[term.field].name, value,
+                            term.weight == 1 ? "" : "weight " + rounded(term.weight), value * term.weight});
+    }
+    for (const Factor& factor : species.viability)
+        verdicts.push_back(factor_verdict(sampler, species, Rule::viability, factor, prospects));
+    for (const Prospects::Rival& rival : prospects.rivals)
+        verdicts.push_back(rival_verdict(sampler, species, rival));
+    for (const Factor& factor : species.density.by)
+        verdicts.push_back(factor_verdict(sampler, species, Rule::density, factor, prospects));
+    for (const Clearance& clearance : species.keep_clear)
+        verdicts.push_back(clearance_verdict(sampler, species, clearance));
+    return verdicts;
+}
+
+std::string why_barred(const Verdict& verdict) {
+    if (verdict.rule == Rule::contest) return "it loses the contest to " + verdict.name;
+    if (!verdict.value) return fmt::format("density.by leaves no plant of any {}", verdict.name);
+    if (std::isnan(*verdict.value)) return verdict.name + " has a hole here";
+    if (verdict.rule != Rule::keep_clear)
+        return fmt::format("{} is {}, and it asks for {}", verdict.name, rounded(*verdict.value),
+                           verdict.wish);
+    if (*verdict.value <= 0) return "it keeps clear of " + verdict.name + ", which is here";
+    return fmt::format("{} is {} m away, and it keeps {}", verdict.name, rounded(*verdict.value),
+                       verdict.wish);
+}
+
+std::string summary_of(const Species& species, const SpeciesAtPlace& found, bool on_hole) {
+    if (on_hole) return "cannot grow: the terrain has a hole here";
+    if (!species.pattern && species.density.base <= 0) return "is not sown: its density is 0";
+    std::string homes, limit;
+    double least = found.presence;
+    for (const Verdict& verdict : found.verdicts) {
+        if (verdict.rule == Rule::in) {
+            homes += (homes.empty() ? "" : " or ") + verdict.name;
+        } else if (found.presence > 0 && verdict.factor <= 0) {
+            return "cannot grow: " + why_barred(verdict);
+        } else if (verdict.factor < least) {
+            least = verdict.factor;
+            limit = verdict.rule == Rule::contest ? "the contest with " + verdict.name : verdict.name;
+        }
+    }
+    if (found.presence <= 0)
+        return homes.empty() ? "cannot grow: `in` is empty" : "cannot grow: this is not in " + homes;
+    const std::string rate = species.pattern ? "can grow on its pattern"
+                                             : "can grow, " + rounded(found.per_hectare) + " a hectare";
+    return least > 0.995 ? rate : rate + "; thinned most by " + (limit.empty() ? homes : limit);
+}
+
+double telling_radius(const Species& species) {
+    constexpr double candidates = 8, widest = 32;
+    const double per_square_metre = sown_per_hectare(species) / 10'000;
+    return per_square_metre > 0 ? std::min(std::ceil(std::sqrt(candidates / (pi * per_square_metre))), widest)
+                                : widest;
+}
+
+SpeciesAtPlace explain_species(const Forest& forest, const Point& place, SpeciesId id) {
+    const Species& species = forest.world().species[id];
+    FieldSampler sampler(forest.fields(), forest, species.tier);
+    sampler.move_to({&place, 1});
+    const Prospects prospects = sample_prospects(sampler, id);
+    SpeciesAtPlace found{.species = id,
+                         .presence = prospects.presence[0],
+                         .viability = prospects.viability[0],
+                         .share = prospects.share[0],
+                         .per_hectare = sown_per_hectare(species) * prospects.chance(0),
+                         .verdicts = verdicts_of(sampler, species, prospects),
+                         .radius = telling_radius(species)};
+    found.summary = summary_of(species, found, std::isnan(sampler.heights()[0]));
+    return found;
+}
+
+void add_nearby_fates(const Forest& forest, Explanation& explanation) {
+    double widest = 0;
+    for (const SpeciesAtPlace& found : explanation.species) widest = std::max(widest, found.radius);
+    const Point place = explanation.place;
+    const Rect around = grown({place.x, place.z, place.x + 1, place.z + 1}, to_units_up(widest));
+    const Rect area = intersection(around, forest.world().terrain.bounds);
+    if (area.empty()) return;
+    const std::vector<Fate> fates = forest.fates(area);
+    const auto distance = [&](const Fate& fate) { return metres_between(fate.position, place); };
+    for (SpeciesAtPlace& found : explanation.species) {
+        std::copy_if(fates.begin(), fates.end(), std::back_inserter(found.nearby), [&](const Fate& fate) {
+            return fate.species == found.species && distance(fate) <= found.radius;
+        });
+        std::stable_sort(found.nearby.begin(), found.nearby.end(),
+                         [&](const Fate& a, const Fate& b) { return distance(a) < distance(b); });
+    }
+}
+
+}  // namespace
+
+Explanation explain(const Forest& forest, Vec2 place, const std::vector<std::string>& species) {
+    Explanation explanation{place_on_terrain(forest.world(), place)};
+    const std::vector<SpeciesId> chosen = species_to_explain(forest.world(), species);
+    explanation.fields = field_values(forest, explanation.place, chosen);
+    for (const SpeciesId id : chosen)
+        explanation.species.push_back(explain_species(forest, explanation.place, id));
+    add_nearby_fates(forest, explanation);
+    return explanation;
+}
+
+}  // namespace vegbake::impl
