@@ -30,7 +30,8 @@ std::vector<std::pair<std::string, std::string>> images_in(const std::string& fo
     std::map<std::string, std::vector<std::string>> sets;
     for (const std::string& name : DiskFiles().list(folder)) {
         const bool is_image =
-            has_word(extension_of(name), "png exr tif tiff tga jpg jpeg psd pgm pfm asc raw") ||
+            has_word(extension_of(name),
+                     "png exr tif tiff tga jpg jpeg psd pgm pfm asc raw dds bmp webp hdr") ||
             extension_of(name) == "r8" || extension_of(name) == "r16" || extension_of(name) == "r32";
         if (is_image && !name.starts_with('.')) sets[tile_pattern(name, false)].push_back(name);
     }
@@ -148,19 +149,31 @@ bool holds_weights(const ExportedImage& image) {
            mentions("alpha") || mentions("mask") || mentions("layer");
 }
 
+Exports::Layer::Shows shown_by(std::string_view name) {
+    using Shows = Exports::Layer::Shows;
+    if (has_word(name, "no not non without inverted exclude")) return Shows::unknown;
+    if (has_word(name, "road path trail track water river lake sea ocean building")) return Shows::obstacle;
+    if (has_word(name, "forest tree wood woodland")) return Shows::woodland;
+    return has_word(name, "grass meadow pasture") ? Shows::meadow : Shows::unknown;
+}
+
 void add_layers(Exports& exports, const ExportedImage& image, const std::string& height_channel,
                 FieldNames& names) {
     if (!image.survey.needs_channel) {
         const std::vector<ChannelSurvey>& channels = image.survey.channels;
         const bool in_alpha = channels.size() > 1 && !channels.front().varies() && channels.back().varies();
-        exports.layers.push_back({names.claim(image.name), image.path, in_alpha ? channels.back().name : ""});
+        exports.layers.push_back({names.claim(image.name), image.path, in_alpha ? channels.back().name : "",
+                                  shown_by(image.name)});
         return;
     }
     for (const ChannelSurvey& channel : image.survey.channels) {
         if (!channel.varies() || channel.name == height_channel) continue;
+        // A file's name does not say which of its colours it speaks of, but a channel's own name does.
+        const bool has_name = channel.name.size() > 1;
         const std::string name =
-            channel.name.size() > 1 ? name_for_file(channel.name + ".") : image.name + "_" + channel.name;
-        exports.layers.push_back({names.claim(name), image.path, channel.name});
+            has_name ? name_for_file(channel.name + ".") : image.name + "_" + channel.name;
+        exports.layers.push_back(
+            {names.claim(name), image.path, channel.name, shown_by(has_name ? name : "")});
     }
 }
 

@@ -20,7 +20,9 @@ struct Exports {
         Range heights;               ///< Of the lowest and highest ground.
     };
     struct Layer {
+        enum class Shows : std::uint8_t { unknown, woodland, meadow, obstacle };
         std::string name, path, channel;
+        Shows shows = Shows::unknown;
     };
     struct Region {
         std::string name;

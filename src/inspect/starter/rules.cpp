@@ -6,7 +6,6 @@
 
 #include "inspect/phrases.h"
 #include "inspect/starter/landscape.h"
-#include "inspect/starter/names.h"
 #include "io/files.h"
 #include "io/json_writer.h"
 
@@ -15,6 +14,8 @@ namespace vegbake::impl {
 std::string_view starter_template();
 
 namespace {
+
+using Shows = Exports::Layer::Shows;
 
 /// What stands for the @names@ of rules.jsonc.
 struct Blanks {
@@ -60,26 +61,23 @@ std::string upland_field(Range heights) {
                      "0 on the lowest ground, and 1 on the highest.");
 }
 
-/// A line for the field `name`: the largest of the layers named with one of these words, or else `otherwise`.
-std::string cover_field(const Exports& exports, std::string_view name, std::string_view words,
+/// A line for the field `name`: the largest of the layers that show it, or else `otherwise`.
+std::string cover_field(const Exports& exports, std::string_view name, Shows shows,
                         const std::string& otherwise) {
     std::string painted;
     for (const Exports::Layer& layer : exports.layers) {
-        if (has_word(layer.name, words))
+        if (layer.shows == shows)
             painted = painted.empty() ? layer.name : fmt::format("max({}, {})", painted, layer.name);
     }
     return painted.empty() ? otherwise : fmt::format("    \"{}\": \"{}\",\n", name, painted);
 }
 
-constexpr std::string_view forest_words = "forest tree wood woodland", meadow_words = "grass meadow pasture",
-                           obstacle_words = "road path trail track water river lake sea ocean building";
-
 std::string cover_fields(const Exports& exports) {
     const std::string stands = "    \"stands\": { \"noise\": 240, \"octaves\": 4 },\n" +
                                commented(R"j(    "woodland": "smoothstep(0.42, 0.52, stands)",)j",
                                          "Lower both numbers for more forest.");
-    return cover_field(exports, "woodland", forest_words, stands) +
-           cover_field(exports, "meadow", meadow_words, "    \"meadow\": \"1 - woodland\",\n");
+    return cover_field(exports, "woodland", Shows::woodland, stands) +
+           cover_field(exports, "meadow", Shows::meadow, "    \"meadow\": \"1 - woodland\",\n");
 }
 
 std::string file_members(const std::string& rule_file, const std::string& path, const std::string& channel) {
@@ -172,10 +170,8 @@ std::string starter_rules(const Exports& exports, const Exports::Heightmap& heig
                   upland_field(heightmap.heights) + cover_fields(exports)};
     bool all_used = exports.region_maps.empty();
     for (const Exports::Layer& layer : exports.layers) {
-        const bool covers = has_word(layer.name, forest_words) || has_word(layer.name, meadow_words);
-        const bool obstructs = !covers && has_word(layer.name, obstacle_words);
-        if (obstructs) blanks.obstacles.push_back(layer.name);
-        all_used = all_used && (covers || obstructs);
+        if (layer.shows == Shows::obstacle) blanks.obstacles.push_back(layer.name);
+        all_used = all_used && layer.shows != Shows::unknown;
     }
     if (!all_used)
         blanks.ground +=

@@ -1,5 +1,6 @@
 #include "inspect/starter/starter.h"
 
+#include <array>
 #include <filesystem>
 
 #include "core/error.h"
@@ -35,15 +36,17 @@ void write_whole(const std::string& path, std::string_view content) {
 
 std::string exports_in_words(const Exports& exports, const Exports::Heightmap& heightmap) {
     Rows rows{{"heightmap", heightmap.path, ""}};
-    for (const Exports::Layer& layer : exports.layers)
-        rows.push_back(
-            {"map", layer.path + (layer.channel.empty() ? "" : ", channel " + layer.channel), layer.name});
+    constexpr std::array uses{"", "trees grow here", "grass grows here", "plants keep clear"};
+    for (const Exports::Layer& layer : exports.layers) {
+        rows.push_back({"map", layer.path + (layer.channel.empty() ? "" : ", channel " + layer.channel),
+                        layer.name, uses[static_cast<std::size_t>(layer.shows)]});
+    }
     for (const Exports::RegionMap& map : exports.region_maps) {
         rows.push_back({"regions", map.path, ""});
         for (const Exports::Region& region : map.regions)
             rows.push_back({"", "  " + hex_color(region.color) + "  " + percent(region.share), region.name});
     }
-    std::string text = "\n" + in_columns(rows, "lll", "  ");
+    std::string text = "\n" + in_columns(rows, "llll", "  ");
     for (const std::string& message : exports.left_out) text += "  left out   " + message + "\n";
 
     Rows guesses;
