@@ -27,6 +27,10 @@ void add_cell(std::vector<SpeciesContents>& contents, std::span<const Plant> pla
     }
 }
 
+std::string how_many(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 double hectares_covered(const Header& header) {
     double sum = 0;
     for (const Rect& rect : header.area) sum += hectares(rect);
@@ -124,9 +128,8 @@ std::vector<SpeciesContents> survey_contents(const Reader& reader, const Jobs& j
 
 std::string contents_text(const Reader& reader, const std::vector<SpeciesContents>& contents) {
     const Header& header = reader.header();
-    std::string text =
-        fmt::format("{}: {} plants in {} cells, {}", reader.name(), with_commas(reader.count()),
-                    with_commas(reader.cells().size()), size_in_words(reader.size()));
+    std::string text = fmt::format("{}: {} in {}, {}", reader.name(), how_many(reader.count(), "plant"),
+                                   how_many(reader.cells().size(), "cell"), size_in_words(reader.size()));
     if (reader.count() > 0) {
         text += fmt::format(" ({:.1f} bytes a plant)",
                             static_cast<double>(reader.size()) / static_cast<double>(reader.count()));
