@@ -18,8 +18,7 @@ bool boxes_meet(const Box& a, const Box& b) {
 }
 
 Box segment_bounds(Vec2 from, Vec2 to, double radius) {
-    const Box box = united({from, from}, {to, to});
-    return {box.low - Vec2{radius, radius}, box.high + Vec2{radius, radius}};
+    return grown(united({from, from}, {to, to}), radius);
 }
 
 /// Splits a tile in four again and again, and hands each quarter what still matters to it.

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/lattice.h"
+#include "fields/box.h"
 #include "world/shape.h"
 
 namespace vegbake::impl {
@@ -25,16 +25,6 @@ struct Capsule {
 };
 
 Capsule make_capsule(Vec2 from, Vec2 to, double radius);
-
-/// A closed box on the map, in metres.
-struct Box {
-    Vec2 low, high;
-};
-
-constexpr Box box_around(const Rect& rect, double margin) {
-    return {{to_metres(rect.x0) - margin, to_metres(rect.z0) - margin},
-            {to_metres(rect.x1) + margin, to_metres(rect.z1) + margin}};
-}
 
 /// A shape's lines, circles and polygon edges in a tree of boxes.
 class ShapeIndex {

@@ -67,8 +67,4 @@ void multiply_by_share(FieldSampler& sampler, const Species& species, const Spec
     }
 }
 
-bool may_live(const Fields&, const Species&, const Rect&) {
-    return true;
-}
-
 }  // namespace vegbake::impl

@@ -37,11 +37,7 @@ double nearest_in_bin(const CapsuleTile& tile, const CapsuleTile::Bin& bin, Vec2
 
 std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
                                  const Rect& square, double margin) {
-    const Rect& terrain = state.world.terrain.bounds;
-    const Box box = box_around(square, margin);
-    const Rect area = intersection({to_units(box.low.x) - 1, to_units(box.low.z) - 1,
-                                    to_units(box.high.x) + 1, to_units(box.high.z) + 1},
-                                   terrain);
+    const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
     std::vector<Plant> plants;
     if (!area.empty() && !species.empty()) state.plants.collect(species, area, plants);
     return plants;
@@ -51,8 +47,8 @@ std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<con
 CapsuleTile bin_plants(const FieldSampler::State& state, const PlantDistanceField& distance,
                        const Rect& square) {
     const Box box = box_around(square, 0);
-    const Vec2 centre = (box.low + box.high) * 0.5;
-    const double to_corner = length(box.high - centre);
+    const Vec2 centre = box.centre();
+    const double to_corner = box.to_corner();
     double margin = std::min(distance.limit, 2 * to_corner);
     while (true) {
         std::vector<Capsule> stems;

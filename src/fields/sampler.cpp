@@ -18,10 +18,9 @@ void sample_ramp(FieldSampler& sampler, Vec2 origin, double at_origin, Vec2 per_
         out[i] = at_origin + dot(to_metres(points[i]) - origin, per_metre);
 }
 
-void sample_builtin(FieldSampler& sampler, Builtin builtin, std::span<double> out) {
+void sample_builtin(FieldSampler& sampler, FieldId id, Builtin builtin, std::span<double> out) {
     const Terrain& terrain = sampler.world().terrain;
-    const Box box = box_around(terrain.bounds, 0);
-    const Vec2 centre = (box.low + box.high) * 0.5;
+    const Vec2 centre = box_around(terrain.bounds, 0).centre();
     switch (builtin) {
         case Builtin::height: return sample_heights(sampler, out);
         case Builtin::slope: return sample_slope(sampler, out);
@@ -30,8 +29,8 @@ void sample_builtin(FieldSampler& sampler, Builtin builtin, std::span<double> ou
         case Builtin::z: return sample_ramp(sampler, {}, 0, {0, 1}, out);
         case Builtin::shade: return sample_shade(sampler, out);
         case Builtin::flow:
-        case Builtin::wetness:
-        case Builtin::wind: throw std::logic_error("this field is not evaluated yet");
+        case Builtin::wetness: return sample_drainage(sampler, builtin, out);
+        case Builtin::wind: return sample_wind(sampler, id, out);
         case Builtin::latitude:
             sample_ramp(sampler, centre, terrain.latitude, {0, -1 / metres_per_degree}, out);
             for (double& latitude : out) latitude = std::clamp(latitude, -90.0, 90.0);
@@ -51,7 +50,7 @@ struct SourceSampler {
     FieldId id;
     std::span<double> out;
 
-    void operator()(Builtin builtin) const { sample_builtin(sampler, builtin, out); }
+    void operator()(Builtin builtin) const { sample_builtin(sampler, id, builtin, out); }
     void operator()(OfPlant) const { throw std::logic_error("a plant's own field has no value on the map"); }
     void operator()(const MapField& field) const { sample_map(sampler, field.map, out); }
     void operator()(const SplatField& splat) const { sample_splat(sampler, splat, out); }
@@ -62,13 +61,11 @@ struct SourceSampler {
     void operator()(const PlantDistanceField& distance) const {
         sample_plant_distance(sampler, id, distance, out);
     }
-    void operator()(const DistanceField& distance) const {
-        sample_shape_distance(sampler, distance.target, distance.limit, out);
-    }
-    template <class Other>
-    void operator()(const Other&) const {
-        throw std::logic_error("this field is not evaluated yet");
-    }
+    void operator()(const DistanceField& distance) const { sample_distance(sampler, id, distance, out); }
+    void operator()(const EdgeField& edge) const { sample_edge(sampler, id, edge, out); }
+    void operator()(const CurvatureField& field) const { sample_curvature(sampler, id, field.scale, out); }
+    void operator()(const OcclusionField& field) const { sample_occlusion(sampler, id, field.scale, out); }
+    void operator()(const SunlightField& field) const { sample_sunlight(sampler, id, field.limit, out); }
 };
 
 }  // namespace

@@ -22,6 +22,19 @@ void sample_gradients(FieldSampler& sampler, std::span<Vec2> out);
 void sample_slope(FieldSampler& sampler, std::span<double> out);
 void sample_aspect(FieldSampler& sampler, std::span<double> out);
 
+// relief.cpp
+void sample_curvature(FieldSampler& sampler, FieldId id, double scale, std::span<double> out);
+void sample_occlusion(FieldSampler& sampler, FieldId id, double scale, std::span<double> out);
+void sample_sunlight(FieldSampler& sampler, FieldId id, double limit, std::span<double> out);
+void sample_wind(FieldSampler& sampler, FieldId id, std::span<double> out);
+
+// drainage.cpp
+void sample_drainage(FieldSampler& sampler, Builtin which, std::span<double> out);
+
+// distance.cpp
+void sample_distance(FieldSampler& sampler, FieldId id, const DistanceField& distance, std::span<double> out);
+void sample_edge(FieldSampler& sampler, FieldId id, const EdgeField& edge, std::span<double> out);
+
 // expression.cpp
 void sample_expression(FieldSampler& sampler, const Expression& expression, std::span<double> out);
 

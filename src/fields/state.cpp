@@ -131,7 +131,9 @@ Fields::State::State(const World& rules, const State* earlier)
       field_signatures(rules.fields.size()),
       plants_signature(scramble(++store->serials)),
       reads_shade(rules.fields.size()),
+      distance_parts(rules.fields.size()),
       maps_(rules.maps.size()),
+      extremes_(rules.maps.size()),
       shapes_(rules.fields.size()) {
     const Rect& bounds = world.terrain.bounds;
     const bool same_bounds = earlier != nullptr && earlier->world.terrain.bounds == bounds;
@@ -148,7 +150,11 @@ Fields::State::State(const World& rules, const State* earlier)
     terrain_signature = terrain.hash;
 
     std::vector<bool> done(world.fields.size());
-    for (FieldId id = 0; id < world.fields.size(); ++id) sign_field(*this, id, done);
+    for (FieldId id = 0; id < world.fields.size(); ++id) {
+        sign_field(*this, id, done);
+        const auto* distance = std::get_if<DistanceField>(&world.fields[id].source);
+        if (distance != nullptr) distance_parts[id] = union_parts(world, distance->target);
+    }
 }
 
 Fields::Fields(std::shared_ptr<const World> world, const Fields* earlier)

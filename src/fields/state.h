@@ -12,6 +12,7 @@
 #include "core/hash.h"
 #include "core/tile_cache.h"
 #include "fields/capsules.h"
+#include "fields/extremes.h"
 #include "fields/map_view.h"
 #include "fields/sampler.h"
 
@@ -27,6 +28,7 @@ struct GridTile {
 struct TileStore {
     TileCache<GridTile> grids{std::size_t{128} << 20};
     TileCache<CapsuleTile> capsules{std::size_t{64} << 20};
+    TileCache<GridTile> rims{std::size_t{48} << 20};
     TileCache<GridTile> drainage{std::size_t{24} << 20};  ///< Apart, since it is dear to lose.
     std::atomic<std::uint64_t> serials{0};
 };
@@ -61,9 +63,11 @@ struct Fields::State {
     std::vector<std::uint64_t> map_signatures, field_signatures;
     std::uint64_t terrain_signature = 0;
     std::uint64_t plants_signature = 0;
-    std::vector<bool> reads_shade;  ///< By field: whether tiers see it differently.
+    std::vector<bool> reads_shade;                     ///< By field: whether tiers see it differently.
+    std::vector<std::vector<FieldId>> distance_parts;  ///< By field: `union_parts` of a distance's target.
 
     const MapView& map(MapId id) { return maps_[id].get(world.terrain.bounds, world.maps[id]); }
+    const MapExtremes& extremes(MapId id) { return extremes_[id].get(map(id)); }
     const ShapeIndex& shape(FieldId id) { return shapes_[id].get(std::get<Shape>(world.fields[id].source)); }
 
     [[nodiscard]] std::uint64_t signature(FieldId id, std::uint32_t tier) const {
@@ -72,6 +76,7 @@ struct Fields::State {
 
 private:
     std::vector<Lazy<MapView>> maps_;
+    std::vector<Lazy<MapExtremes>> extremes_;
     std::vector<Lazy<ShapeIndex>> shapes_;
 };
 
@@ -131,6 +136,7 @@ struct FieldSampler::State {
     RecentTiles<CapsuleTile> recent_capsules;
     std::vector<std::vector<double>> spare_buffers;
     std::vector<std::array<double, 64>> expression_stack;
+    std::vector<std::uint32_t> open_points;
 
     /// Has `fill` write one value a point, unless it already has for this batch.
     template <class Value, class Fill>

@@ -2,6 +2,8 @@
 #include <array>
 #include <cmath>
 
+#include "fields/grid.h"
+#include "fields/ground.h"
 #include "fields/sources.h"
 
 namespace vegbake::impl {
@@ -71,6 +73,35 @@ Vec2 gradient_at(const Reader& reader, const MapAxes& axes, const Location& at) 
             mix(at_north * z.first_weight, at_south * z.second_weight, at.down)};
 }
 
+void sample_rough_gradients(FieldSampler& sampler, std::span<Vec2> out) {
+    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
+    const MapView& view = sampler.state().shared.map(heightmap_id);
+    view.read([&, axes = view.axes](const auto reader) {
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = gradient_at(reader, axes, locations[i]);
+    });
+    if (!view.may_have_holes) return;
+    for (Vec2& gradient : out) {
+        if (std::isnan(gradient.x + gradient.z)) gradient = {hole, hole};
+    }
+}
+
+/// The rise per metre of the smoothed ground, along x or z.
+void sample_smooth_rise(FieldSampler& sampler, int shift, Point step, std::span<double> out) {
+    const FieldSampler::State& state = sampler.state();
+    const auto build = [&](const Rect& nodes) {
+        const Ground ground = ground_at(state.fields, shift, Beyond::sloping, grown(nodes, 1));
+        const auto per_metre = static_cast<float>(0.5 / spacing_of(shift));
+        return tile_of_rows(nodes, [&](std::int32_t z) {
+            const float *before = ground.at(nodes.x0 - step.x, z - step.z),
+                        *after = ground.at(nodes.x0 + step.x, z + step.z);
+            NodeRow rises{};
+            for (std::int32_t x = 0; x < nodes.width(); ++x) rises[x] = (after[x] - before[x]) * per_metre;
+            return rises;
+        });
+    };
+    sample_grid(sampler, {derive(state.shared.terrain_signature, step.x, step.z), shift}, build, out);
+}
+
 }  // namespace
 
 void sample_heights(FieldSampler& sampler, std::span<double> out) {
@@ -84,14 +115,18 @@ void sample_heights(FieldSampler& sampler, std::span<double> out) {
 }
 
 void sample_gradients(FieldSampler& sampler, std::span<Vec2> out) {
-    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
-    const MapView& view = sampler.state().shared.map(heightmap_id);
-    view.read([&, axes = view.axes](const auto reader) {
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = gradient_at(reader, axes, locations[i]);
-    });
-    if (!view.may_have_holes) return;
-    for (Vec2& gradient : out) {
-        if (std::isnan(gradient.x + gradient.z)) gradient = {hole, hole};
+    const double smooth = smoothing_of(sampler.world());
+    const bool may_have_holes = sampler.state().shared.map(heightmap_id).may_have_holes;
+    if (smooth == 0 || may_have_holes) sample_rough_gradients(sampler, out);
+    if (smooth == 0) return;
+
+    Scratch x_room(sampler), z_room(sampler);
+    const std::span<double> x = x_room.values(), z = z_room.values();
+    sample_smooth_rise(sampler, smoothing_shift(smooth), {1, 0}, x);
+    sample_smooth_rise(sampler, smoothing_shift(smooth), {0, 1}, z);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        // Smoothing neither fills a hole nor widens it.
+        if (!may_have_holes || !std::isnan(out[i].x + x[i] + z[i])) out[i] = {x[i], z[i]};
     }
 }
 

@@ -1,0 +1,206 @@
+// Where rain runs. It depends on every height, so it is computed once on a grid of bounded size.
+//
+// The ground is explored from its outlets, always at the lowest node of the front. The search climbs
+// out of each valley, over the lowest pass of each pit and down to its floor, and spreads evenly over
+// flats. Water then runs in the opposite order, so none is trapped and no height has to be changed.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <queue>
+
+#include "fields/grid.h"
+#include "fields/ground.h"
+#include "fields/sources.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// The nodes span the terrain from edge to edge, inside a frame of holes.
+struct DrainageGrid {
+    explicit DrainageGrid(const Rect& bounds) {
+        constexpr double most_cells = 1024 * 1024, most_a_side = 4096;
+        const double width = to_metres(bounds.width()), depth = to_metres(bounds.depth()),
+                     longest = std::max(width, depth);
+        const double cell = std::max(
+            {std::min(longest / 256, 4.0), std::sqrt(width * depth / most_cells), longest / most_a_side});
+        x = Axis(bounds.x0, bounds.x1, std::max(round_to_int(width / cell), 1) + 1, Sampling::vertex);
+        z = Axis(bounds.z0, bounds.z1, std::max(round_to_int(depth / cell), 1) + 1, Sampling::vertex);
+        stride = x.last + 3;
+        count = static_cast<std::size_t>(stride) * static_cast<std::size_t>(z.last + 3);
+        cell_size = {1 / x.per_metre(), 1 / z.per_metre()};
+    }
+
+    [[nodiscard]] std::int32_t node(std::int32_t column, std::int32_t row) const {
+        return (row + 1) * stride + column + 1;
+    }
+
+    /// The four sides come first.
+    [[nodiscard]] std::array<std::int32_t, 8> neighbours() const {
+        return {-1, 1, -stride, stride, -stride - 1, -stride + 1, stride - 1, stride + 1};
+    }
+
+    Axis x, z;
+    std::int32_t stride = 0;
+    std::size_t count = 0;
+    Vec2 cell_size;
+};
+
+/// Smooths along one axis with a tent, but not near a hole or the edge.
+void smooth_along(std::vector<float>& heights, std::int32_t step, double radius) {
+    const std::int32_t taps = ceil_to_int(radius) - 1;
+    if (taps < 1) return;
+    const std::vector<float> rough = heights;
+    for (std::size_t node = 0; node < rough.size(); ++node) {
+        const float* centre = &rough[node];
+        if (std::isnan(*centre)) continue;
+        double sum = radius * *centre, weights = radius;
+        for (std::int32_t tap = 1; tap <= taps; ++tap) {
+            const double pair = static_cast<double>(centre[-tap * step]) + centre[tap * step];
+            if (std::isnan(pair)) break;
+            sum += (radius - tap) * pair;
+            weights += 2 * (radius - tap);
+        }
+        heights[node] = static_cast<float>(sum / weights);
+    }
+}
+
+std::vector<float> drainage_heights(const Fields& fields, const DrainageGrid& grid) {
+    std::vector<float> heights(grid.count, static_cast<float>(hole));
+    std::vector<Point> points(static_cast<std::size_t>(grid.x.last) + 1);
+    for (std::int32_t row = 0; row <= grid.z.last; ++row) {
+        for (std::int32_t column = 0; column <= grid.x.last; ++column) {
+            points[column] = {round_to_int(grid.x.first + column / grid.x.per_unit),
+                              round_to_int(grid.z.first + row / grid.z.per_unit)};
+        }
+        mean_heights(fields, points, to_units(grid.cell_size * 0.25), Beyond::sloping,
+                     {&heights[grid.node(0, row)], points.size()});
+    }
+    const double smooth = smoothing_of(fields.world());
+    smooth_along(heights, 1, smooth / grid.cell_size.x);
+    smooth_along(heights, grid.stride, smooth / grid.cell_size.z);
+    return heights;
+}
+
+/// A node, and the one from which the search found it: -1 beside a hole or the edge.
+struct Found {
+    std::int32_t node, from;
+};
+
+/// Every node with a height, in the order explored.
+std::vector<Found> explore(const DrainageGrid& grid, const std::vector<float>& heights) {
+    std::vector<Found> found, order;
+    found.reserve(grid.count);
+    order.reserve(grid.count);
+    std::vector<std::uint8_t> seen(grid.count);
+    // A key is a height and then the order of finding, so no two are equal.
+    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> front;
+    const auto find = [&](std::int32_t node, std::int32_t from) {
+        const auto bits = std::bit_cast<std::uint32_t>(heights[node] + 0.0F);
+        const std::uint32_t ascending = bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+        front.push(std::uint64_t{ascending} << 32 | found.size());
+        found.push_back({node, from});
+        seen[node] = 1;
+    };
+
+    const std::array<std::int32_t, 8> neighbours = grid.neighbours();
+    for (std::int32_t node = 0; std::cmp_less(node, grid.count); ++node) {
+        const auto is_hole = [&](std::int32_t step) { return std::isnan(heights[node + step]); };
+        if (is_hole(0)) {
+            seen[node] = 1;
+        } else if (std::any_of(neighbours.begin(), neighbours.begin() + 4, is_hole)) {
+            find(node, -1);
+        }
+    }
+    while (!front.empty()) {
+        const std::int32_t node = order.emplace_back(found[static_cast<std::uint32_t>(front.top())]).node;
+        front.pop();
+        for (const std::int32_t step : neighbours) {
+            if (seen[node + step] == 0) find(node + step, node);
+        }
+    }
+    return order;
+}
+
+/// The square metres that drain through each node. Water fans out on hillsides, and keeps to the
+/// steepest way once it is a stream.
+std::vector<float> catchments(const DrainageGrid& grid, std::vector<float> heights,
+                              const std::vector<Found>& order) {
+    constexpr double stream_area = 5000;
+    const std::array<std::int32_t, 8> neighbours = grid.neighbours();
+    const double across = 1 / grid.cell_size.x, down = 1 / grid.cell_size.z,
+                 aslant = 1 / length(grid.cell_size);
+    const std::array<double, 8> per_metre{across, across, down, down, aslant, aslant, aslant, aslant};
+
+    std::vector<float> areas(grid.count, static_cast<float>(grid.cell_size.x * grid.cell_size.z));
+    for (std::size_t i = order.size(); i-- > 0;) {
+        const auto [node, from] = order[i];
+        const double height = heights[node], area = areas[node];
+        heights[node] =
+            std::numeric_limits<float>::infinity();  // It has passed its water on, and takes no more.
+        std::array<double, 8> weights{};
+        double total = 0;
+        for (int k = 0; k < 8; ++k) {
+            const double fall = std::max(0.0, height - heights[node + neighbours[k]]) * per_metre[k];
+            const double squared = fall * fall, fourth = squared * squared;
+            weights[k] = area < stream_area ? squared : fourth * fourth;
+            total += weights[k];
+        }
+        if (total > 1e-200) {
+            const double per_weight = area / total;
+            for (int k = 0; k < 8; ++k)
+                areas[node + neighbours[k]] += static_cast<float>(weights[k] * per_weight);
+        } else if (from >= 0) {
+            areas[from] += static_cast<float>(area);
+        }
+    }
+    return areas;
+}
+
+/// `flow` for every node, and then `wetness`.
+GridTile drain(const Fields& fields, const DrainageGrid& grid) {
+    constexpr double log_ten_of_two = 0.30102999566398120, log_of_two = 0.69314718055994531,
+                     least_rise = 0.01;
+    const std::vector<float> heights = drainage_heights(fields, grid);
+    const std::vector<float> areas = catchments(grid, heights, explore(grid, heights));
+    const double width = std::sqrt(grid.cell_size.x * grid.cell_size.z);
+    const auto cell_x = static_cast<float>(grid.cell_size.x), cell_z = static_cast<float>(grid.cell_size.z);
+
+    GridTile tile{std::vector<float>(2 * grid.count, static_cast<float>(hole))};
+    for (std::size_t node = 0; node < grid.count; ++node) {
+        const float* at = &heights[node];
+        if (std::isnan(*at)) continue;
+        const double rise = length({rise_between(at[-1], *at, at[1], cell_x),
+                                    rise_between(at[-grid.stride], *at, at[grid.stride], cell_z)});
+        const double index = log_two(areas[node] / (width * std::max(rise, least_rise))) * log_of_two;
+        tile.values[node] = static_cast<float>(saturate((log_two(areas[node]) * log_ten_of_two - 2) / 5));
+        tile.values[grid.count + node] = static_cast<float>(saturate((index - 2) / 14));
+    }
+    return tile;
+}
+
+}  // namespace
+
+void sample_drainage(FieldSampler& sampler, Builtin which, std::span<double> out) {
+    FieldSampler::State& state = sampler.state();
+    const DrainageGrid grid(state.world.terrain.bounds);
+    const GridTile& tile =
+        state.recent_grids.get(state.shared.store->drainage, {state.shared.terrain_signature},
+                               [&](std::int32_t, std::int32_t) { return drain(state.fields, grid); });
+    const float* values = tile.values.data() + (which == Builtin::flow ? 0 : grid.count);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const Between x = grid.x.locate(state.points[i].x), z = grid.z.locate(state.points[i].z);
+        const float* node = values + grid.node(x.index, z.index);
+        const Quad quad{node[0], node[1], node[grid.stride], node[grid.stride + 1]};
+        // Split along the wetter diagonal, or a stream that runs aslant would be a string of beads.
+        const Surface split = std::min(quad.nw, quad.se) >= std::min(quad.ne, quad.sw)
+                                  ? Surface::diagonal
+                                  : Surface::antidiagonal;
+        const double value = surface_in_quad(split, quad, {0, 0, x.share, z.share});
+        out[i] =
+            std::clamp(std::isnan(value) ? bilinear_around_holes({quad, x.share, z.share}) : value, 0.0, 1.0);
+    }
+    keep_terrain_holes(sampler, out);
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "fields/box.h"
+#include "fields/interval.h"
+#include "fields/map_view.h"
+
+namespace vegbake::impl {
+
+/// The least and the most of each block of a map's samples, found where they are first needed.
+/// Thread-safe.
+class MapExtremes {
+public:
+    explicit MapExtremes(const MapView& view);
+
+    /// Bounds on the interpolated map.
+    [[nodiscard]] Interval values(const Box& box) const;
+
+    /// No gradient from central differences is longer.
+    [[nodiscard]] double steepest(const Box& box) const;
+
+private:
+    /// Two threads may fill one block at once, but with the same numbers.
+    struct Block {
+        std::atomic<bool> has_values{false}, has_rise{false}, holes{false};
+        std::atomic<float> low{0}, high{0}, rise{0};
+    };
+
+    template <class Visit>
+    void for_blocks(const Box& box, const Visit& visit) const;
+    void find_values(const Rect& samples, Block& block) const;
+    void find_rise(const Rect& samples, Block& block) const;
+
+    const MapView& view_;
+    std::int32_t blocks_across_;
+    mutable std::vector<Block> blocks_;
+};
+
+}  // namespace vegbake::impl

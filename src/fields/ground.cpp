@@ -1,0 +1,144 @@
+#include "fields/ground.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "fields/spacing.h"
+#include "fields/state.h"
+
+namespace vegbake::impl {
+namespace {
+
+constexpr int ground_tile_shift = 5;
+constexpr std::int32_t ground_tile_side = 1 << ground_tile_shift;
+
+/// Copies a rectangle of nodes out of the tiles that `build` makes.
+template <class Build>
+Ground gather(const Fields& fields, std::uint64_t signature, const Rect& nodes, const Build& build) {
+    Ground ground{nodes, std::vector<float>(static_cast<std::size_t>(nodes.width() * nodes.depth()))};
+    const Rect tiles = grid_cover(nodes, ground_tile_shift);
+    for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            const Rect square = grid_square(x, z, ground_tile_shift), part = intersection(square, nodes);
+            const auto tile =
+                fields.state().store->grids.get({signature, x, z}, [&] { return build(square); });
+            for (std::int32_t row = part.z0; row < part.z1; ++row) {
+                std::copy_n(&tile->values[(row - square.z0) * ground_tile_side + part.x0 - square.x0],
+                            part.width(),
+                            &ground.heights[(row - nodes.z0) * nodes.width() + part.x0 - nodes.x0]);
+            }
+        }
+    }
+    return ground;
+}
+
+std::uint64_t ground_signature(const Fields& fields, std::string_view kind, int shift, Beyond beyond) {
+    return derive(derive(fields.state().terrain_signature, kind), shift, static_cast<std::int32_t>(beyond));
+}
+
+Ground rough_ground(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
+    return gather(fields, ground_signature(fields, "rough", shift, beyond), nodes, [&](const Rect& square) {
+        std::vector<Point> points;
+        points.reserve(std::size_t{ground_tile_side} * ground_tile_side);
+        for (std::int32_t z = square.z0; z < square.z1; ++z) {
+            for (std::int32_t x = square.x0; x < square.x1; ++x) points.push_back(node_position(x, z, shift));
+        }
+        GridTile tile{std::vector<float>(points.size())};
+        const std::int32_t quarter = 1 << (shift - 2);
+        mean_heights(fields, points, {quarter, quarter}, beyond, tile.values);
+        return tile;
+    });
+}
+
+/// A tent that falls to zero at `radius` nodes, and sums to 1.
+std::vector<double> tent_weights(double radius) {
+    const std::int32_t taps = ceil_to_int(radius) - 1;
+    std::vector<double> weights;
+    double sum = 0;
+    for (std::int32_t tap = -taps; tap <= taps; ++tap) sum += weights.emplace_back(radius - std::abs(tap));
+    for (double& weight : weights) weight /= sum;
+    return weights;
+}
+
+GridTile smoothed_tile(const Ground& rough, const Rect& square, const std::vector<double>& weights) {
+    using Sums = std::array<double, ground_tile_side>;
+    std::vector<Sums> rows;
+    rows.reserve(static_cast<std::size_t>(rough.nodes.depth()));
+    for (std::int32_t z = rough.nodes.z0; z < rough.nodes.z1; ++z) {
+        Sums sums{};
+        for (std::size_t tap = 0; tap < weights.size(); ++tap) {
+            const float* heights = rough.at(rough.nodes.x0, z) + tap;
+            for (std::size_t x = 0; x < sums.size(); ++x) sums[x] += weights[tap] * heights[x];
+        }
+        rows.push_back(sums);
+    }
+    GridTile tile{std::vector<float>(std::size_t{ground_tile_side} * ground_tile_side)};
+    for (std::int32_t z = 0; z < ground_tile_side; ++z) {
+        Sums sums{};
+        for (std::size_t tap = 0; tap < weights.size(); ++tap) {
+            for (std::size_t x = 0; x < sums.size(); ++x) sums[x] += weights[tap] * rows[z + tap][x];
+        }
+        // Ground near a hole stays rough, so that smoothing does not widen the hole.
+        const float* unsmoothed = rough.at(square.x0, square.z0 + z);
+        for (std::int32_t x = 0; x < ground_tile_side; ++x) {
+            tile.values[z * ground_tile_side + x] =
+                std::isnan(sums[x]) ? unsmoothed[x] : static_cast<float>(sums[x]);
+        }
+    }
+    return tile;
+}
+
+}  // namespace
+
+double smoothing_of(const World& world) {
+    const MapAxes axes(world.terrain.bounds, world.maps[heightmap_id]);
+    const double smooth = world.terrain.smooth;
+    return smooth * std::max(axes.x.per_metre(), axes.z.per_metre()) > 1 + 1e-9 ? smooth : 0;
+}
+
+Ground ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
+    const double radius = smoothing_of(fields.world()) / spacing_of(shift);
+    if (radius <= 1) return rough_ground(fields, shift, beyond, nodes);
+    const std::vector<double> weights = tent_weights(radius);
+    return gather(fields, ground_signature(fields, "smooth", shift, beyond), nodes, [&](const Rect& square) {
+        const Rect around = grown(square, static_cast<std::int32_t>(weights.size() / 2));
+        return smoothed_tile(rough_ground(fields, shift, beyond, around), square, weights);
+    });
+}
+
+void mean_heights(const Fields& fields, std::span<const Point> points, Point offset, Beyond beyond,
+                  std::span<float> out) {
+    const Terrain& terrain = fields.world().terrain;
+    const MapView& view = fields.state().map(heightmap_id);
+    const Rect bounds = terrain.bounds;
+    view.read([&, axes = view.axes, surface = terrain.surface](const auto reader) {
+        const auto flat = [&](double x, double z) {
+            const Location at = locate(axes, x, z);
+            return surface_in_quad(surface, reader.quad(axes, at), at);
+        };
+        const auto sloping = [&](double x, double z) {
+            const double edge_x = std::clamp<double>(x, bounds.x0, bounds.x1),
+                         edge_z = std::clamp<double>(z, bounds.z0, bounds.z1);
+            if (edge_x == x && edge_z == z) return flat(x, z);
+            return 2 * flat(edge_x, edge_z) - flat(2 * edge_x - x, 2 * edge_z - z);
+        };
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            double sum = 0;
+            for (int corner = 0; corner < 4; ++corner) {
+                const double x = points[i].x + (corner % 2 * 2.0 - 1) * offset.x;
+                const double z = points[i].z + (corner >= 2 ? 1.0 : -1.0) * offset.z;
+                sum += beyond == Beyond::flat ? flat(x, z) : sloping(x, z);
+            }
+            out[i] = static_cast<float>(std::clamp(sum / 4, -1e30, 1e30));
+        }
+    });
+}
+
+void keep_terrain_holes(FieldSampler& sampler, std::span<double> values) {
+    if (!sampler.state().shared.map(heightmap_id).may_have_holes) return;
+    const std::span<const double> heights = sampler.heights();
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::isnan(heights[i]) ? hole : values[i];
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,239 @@
+// A zone is probed on a lattice, and its rim found by halving each step that leaves it. A map's peaks
+// lie on its own samples, so a lattice through those misses no painted line, however thin.
+#include "fields/zone.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fields/bounds.h"
+#include "fields/habitat.h"
+#include "fields/reach.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// The maps and shapes whose detail a zone's rim can have.
+struct Details {
+    std::vector<MapId> maps;
+    std::vector<FieldId> shapes;
+};
+
+Details details_of(const World& world, const Zone& zone) {
+    Details details;
+    std::vector<FieldId> reached =
+        zone.barren_for != nullptr ? field_inputs(world, zone.field) : std::vector{zone.field};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        const Field& field = world.fields[reached[i]];
+        if (const auto* map = std::get_if<MapField>(&field.source)) details.maps.push_back(map->map);
+        if (const auto* region = std::get_if<RegionField>(&field.source))
+            details.maps.push_back(region->labels);
+        if (const auto* splat = std::get_if<SplatField>(&field.source)) {
+            details.maps.insert(details.maps.end(), splat->layers.begin(), splat->layers.end());
+        }
+        if (is_builtin(field, Builtin::height) || is_builtin(field, Builtin::slope))
+            details.maps.push_back(heightmap_id);
+        if (std::holds_alternative<Shape>(field.source)) details.shapes.push_back(reached[i]);
+        if (!std::holds_alternative<Expression>(field.source)) continue;
+        for (const FieldId input : field_inputs(world, reached[i])) {
+            if (std::find(reached.begin(), reached.end(), input) == reached.end()) reached.push_back(input);
+        }
+    }
+    return details;
+}
+
+/// Evenly spaced probes along one axis, in lattice units.
+struct Comb {
+    double first = 0, step = units_per_metre;
+    bool operator==(const Comb&) const = default;
+
+    /// Those from `from` up to `to`, and one more.
+    [[nodiscard]] std::vector<std::int32_t> teeth(std::int32_t from, std::int32_t to) const {
+        std::vector<std::int32_t> all;
+        for (double k = std::floor((from - first) / step) - 1; all.empty() || all.back() < to; ++k) {
+            const std::int32_t tooth = round_to_int(first + k * step);
+            if (tooth >= from) all.push_back(tooth);
+        }
+        return all;
+    }
+};
+
+/// Through a map's samples, and from 1/64 m to 1 m apart.
+Comb comb_through(const Axis& axis) {
+    const double pixel = 1 / axis.per_unit;
+    return {axis.first, pixel / std::ceil(pixel / units_per_metre - 1e-9) * std::ceil(16 / pixel)};
+}
+
+class RimTracer {
+public:
+    RimTracer(const FieldSampler::State& outer, const Zone& zone, const Rect& square)
+        : sampler_(outer.fields, outer.plants, outer.tier), zone_(zone), square_(square) {}
+
+    void probe_lattice(const Comb& along_x, const Comb& along_z) {
+        const std::vector<std::int32_t> xs = along_x.teeth(square_.x0, square_.x1),
+                                        zs = along_z.teeth(square_.z0, square_.z1);
+        const std::size_t width = xs.size(), rows_a_batch = std::max<std::size_t>(2048 / width, 4);
+        for (std::size_t first = 0; first + 1 < zs.size(); first += rows_a_batch) {
+            const std::size_t rows = std::min(rows_a_batch + 1, zs.size() - first);
+            points_.resize(rows * width);
+            for (std::size_t row = 0; row < rows; ++row) {
+                for (std::size_t x = 0; x < width; ++x) points_[row * width + x] = {xs[x], zs[first + row]};
+            }
+            mark();
+            for (std::size_t row = 0; row + 1 < rows; ++row) {
+                for (std::size_t nw = row * width; nw + 1 < (row + 1) * width; ++nw)
+                    probe_cell(nw, nw + width);
+            }
+        }
+    }
+
+    /// A shape can be narrower than any lattice, so it is probed along its own outline.
+    void probe_shape(const ShapeIndex& shape) {
+        points_.clear();
+        const Box box = box_around(square_, 0);
+        for (const Capsule& capsule : shape.meeting(box)) {
+            const double span = length(capsule.step), inset = std::max(capsule.radius - 0.002, 0.0);
+            const Vec2 along = span > 0 ? capsule.step * (1 / span) : Vec2{1, 0}, aside{-along.z, along.x};
+            // Wide capsules are left to the lattice. A polygon's edge is probed on both sides.
+            if (capsule.radius > 2) continue;
+            const Vec2 offset = aside * (capsule.radius > 0 ? inset : 0.002);
+            const double middle = dot(box.centre() - capsule.from, along), half = box.to_corner() + 2;
+            const std::int32_t steps = std::max(ceil_to_int(span), 1);
+            const std::int32_t last = std::min(steps, ceil_to_int(std::min(middle + half, span) * 2) + 1);
+            for (std::int32_t i = std::max(floor_to_int(middle - half), 0); i <= last; ++i) {
+                const Vec2 place = capsule.from + along * std::min<double>(i, span);
+                add_probes({place + offset, place - offset});
+            }
+            add_probes({capsule.from - along * inset, capsule.from + capsule.step + along * inset});
+        }
+        mark();
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            if (marks_[i] != 0) add_to_rim(points_[i]);
+        }
+    }
+
+    /// Narrows each crossing to 1/16 of its step, and keeps its outer end.
+    GridTile finish() && {
+        for (int round = 0; round < 4 && !crossings_.empty(); ++round) {
+            points_.clear();
+            for (const auto& [outside, inside] : crossings_) {
+                points_.push_back(
+                    {outside.x + (inside.x - outside.x) / 2, outside.z + (inside.z - outside.z) / 2});
+            }
+            mark();
+            for (std::size_t i = 0; i < points_.size(); ++i)
+                crossings_[i][marks_[i] != 0 ? 1 : 0] = points_[i];
+        }
+        for (const Crossing& crossing : crossings_) add_to_rim(crossing[0]);
+        rim_.values.shrink_to_fit();
+        return std::move(rim_);
+    }
+
+private:
+    using Crossing = std::array<Point, 2>;  ///< Outside, then inside.
+
+    void mark() {
+        marks_.resize(points_.size());
+        sampler_.move_to(points_);
+        mark_zone(sampler_, zone_, marks_);
+    }
+
+    void probe_cell(std::size_t nw, std::size_t sw) {
+        const double inside = marks_[nw] + marks_[nw + 1] + marks_[sw] + marks_[sw + 1];
+        if (inside == 0 || inside == 4) return;
+        const auto probe = [&](std::size_t a, std::size_t b) {
+            if (marks_[a] < marks_[b]) crossings_.push_back({points_[a], points_[b]});
+            if (marks_[b] < marks_[a]) crossings_.push_back({points_[b], points_[a]});
+        };
+        probe(nw, nw + 1);
+        probe(nw, sw);
+        if (zone_.barren_for != nullptr) return;
+        // A rim can bulge far into a cell at a corner.
+        if (inside == 1) {
+            probe(nw, sw + 1);
+            probe(nw + 1, sw);
+        } else if (inside == 2 && marks_[nw] == marks_[sw + 1]) {
+            add_to_rim({points_[nw].x + (points_[nw + 1].x - points_[nw].x) / 2,
+                        points_[nw].z + (points_[sw].z - points_[nw].z) / 2});
+        }
+    }
+
+    void add_probes(std::initializer_list<Vec2> places) {
+        for (const Vec2 place : places) {
+            if (square_.contains(to_units(place))) points_.push_back(to_units(place));
+        }
+    }
+
+    void add_to_rim(Point point) {
+        rim_.values.push_back(static_cast<float>(to_metres(point.x - square_.x0)));
+        rim_.values.push_back(static_cast<float>(to_metres(point.z - square_.z0)));
+    }
+
+    FieldSampler sampler_;
+    Zone zone_;
+    Rect square_;
+    std::vector<Point> points_;
+    std::vector<double> marks_;
+    std::vector<Crossing> crossings_;
+    GridTile rim_;
+};
+
+bool surely_has_no_rim(const Fields& fields, const Zone& zone, const Box& box) {
+    if (zone.barren_for != nullptr) {
+        const Interval habitat = bound_habitat(fields, *zone.barren_for, box);
+        return habitat.low == habitat.high;
+    }
+    const Interval values = bound_field(fields, zone.field, box);
+    return values.high < 0.5 || (values.low >= 0.5 && !values.holes);
+}
+
+GridTile trace_rim(const FieldSampler::State& state, const Zone& zone, const Rect& square) {
+    if (surely_has_no_rim(state.fields, zone, box_around(square, rim_overhang))) return {};
+    const Details details = details_of(state.world, zone);
+    std::vector<std::array<Comb, 2>> lattices;
+    if (zone.barren_for != nullptr) {
+        lattices.push_back({Comb{0, 2 * units_per_metre}, Comb{0, 2 * units_per_metre}});
+    } else {
+        for (const MapId map : details.maps) {
+            const MapAxes& axes = state.shared.map(map).axes;
+            const std::array lattice{comb_through(axes.x), comb_through(axes.z)};
+            if (std::find(lattices.begin(), lattices.end(), lattice) == lattices.end())
+                lattices.push_back(lattice);
+        }
+        if (lattices.empty()) lattices.emplace_back();
+    }
+    RimTracer tracer(state, zone, square);
+    for (const auto& [along_x, along_z] : lattices) tracer.probe_lattice(along_x, along_z);
+    for (const FieldId shape : details.shapes) tracer.probe_shape(state.shared.shape(shape));
+    return std::move(tracer).finish();
+}
+
+}  // namespace
+
+std::uint64_t zone_signature(const FieldSampler& sampler, const Zone& zone) {
+    const FieldSampler::State& state = sampler.state();
+    return derive(state.shared.signature(zone.field, state.tier),
+                  zone.barren_for != nullptr ? "barren" : "target");
+}
+
+void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
+    if (zone.barren_for == nullptr) {
+        const std::span<const double> values = sampler.values(zone.field);
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = values[i] >= 0.5 ? 1 : 0;
+        return;
+    }
+    Scratch room(sampler);
+    const std::span<double> presence = room.values();
+    sample_presence(sampler, *zone.barren_for, presence);
+    sample_viability(sampler, *zone.barren_for, out);
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::min(presence[i], out[i]) > 0 ? 0 : 1;
+}
+
+std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, std::int32_t x,
+                                       std::int32_t z) {
+    const FieldSampler::State& state = sampler.state();
+    return state.shared.store->rims.get({zone_signature(sampler, zone), x, z}, [&] {
+        return trace_rim(state, zone, grid_square(x, z, rim_tile_shift));
+    });
+}
+
+}  // namespace vegbake::impl
