@@ -25,7 +25,7 @@ constexpr int shift_within(double metres) {
 }
 
 constexpr int smoothing_shift(double smooth) {
-    return shift_within(smooth / 1.5);
+    return shift_within(std::max(smooth / 3, std::min(smooth / 1.5, 2.0)));
 }
 
 constexpr int blend_shift(double blend) {

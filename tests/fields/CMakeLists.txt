@@ -1,0 +1,1 @@
+vegbake_tests(fields USES fields)

@@ -1,0 +1,227 @@
+// Maps, splat sets, regions, noise, expressions and habitats.
+#include <algorithm>
+#include <numeric>
+
+#include "fields/habitat.h"
+#include "scene.h"
+#include "support/catch.h"
+
+namespace vegbake::impl::testing {
+namespace {
+
+Formula everywhere(double value) {
+    return [value](double, double) { return value; };
+}
+
+/// The shares of layers with these weights, and then of the remainder if there is one.
+std::vector<double> splat_shares(const std::vector<double>& weights, bool layered, bool has_remainder) {
+    Scene scene(8, 8, everywhere(0));
+    SplatField splat{{}, layered, has_remainder};
+    for (const double weight : weights)
+        splat.layers.push_back(scene.add_map(scene.paint(2, 2, Sampling::texel, everywhere(weight))));
+    std::vector<double> shares;
+    for (; splat.layer < weights.size() + (has_remainder ? 1 : 0); ++splat.layer)
+        shares.push_back(scene.at(scene.add(splat), 3, 3));
+    return shares;
+}
+
+double result_of(Operation operation, const std::vector<double>& operands) {
+    Scene scene(8, 8, everywhere(0));
+    Expression expression;
+    for (const double operand : operands)
+        expression.program.push_back(push(scene.add_painted(1, everywhere(operand))));
+    expression.program.push_back({operation});
+    return scene.at(scene.add(expression), 1, 1);
+}
+
+}  // namespace
+
+TEST_CASE("a map of any sample type is read bilinearly and continues flat") {
+    const SampleType type = GENERATE(SampleType::u8, SampleType::u16, SampleType::i16, SampleType::u32,
+                                     SampleType::i32, SampleType::f32);
+    const Sampling sampling = GENERATE(Sampling::vertex, Sampling::texel);
+    const bool on_edges = sampling == Sampling::vertex;
+    Scene scene(16, 16, everywhere(0));
+    Map map = scene.paint(
+        on_edges ? 5 : 4, on_edges ? 9 : 8, sampling, [](double x, double z) { return x * z / 2; }, type);
+    map.raster.scale = 0.5;
+    map.raster.offset = -3;
+    const Vec2 inset = on_edges ? Vec2{} : Vec2{2, 1};
+    CHECK(scene.error(
+              scene.add(MapField{scene.add_map(map)}), scatter({-5, -5}, {21, 21}, 300),
+              [&](double x, double z) {
+                  return std::clamp(x, inset.x, 16 - inset.x) * std::clamp(z, inset.z, 16 - inset.z) / 4 - 3;
+              }) < 1e-12);
+}
+
+TEST_CASE("nodata in an integer map is a hole") {
+    Scene scene(4, 4, everywhere(0));
+    Map map = scene.paint(
+        5, 5, Sampling::vertex, [](double x, double) { return x == 0 ? -32768 : -7; }, SampleType::i16);
+    map.raster.nodata = -32768;
+    const FieldId field = scene.add(MapField{scene.add_map(map)});
+    CHECK(std::isnan(scene.at(field, 0.9, 2)));
+    CHECK(scene.at(field, 1.1, 2) == -7);
+}
+
+TEST_CASE("splat layers become shares of the surface") {
+    using Shares = std::vector<double>;
+    CHECK(splat_shares({0.125, 0.375}, false, false) == Shares{0.25, 0.75});
+    CHECK(splat_shares({0, 0}, false, false) == Shares{0, 0});
+    CHECK(splat_shares({0.125, 0.375}, false, true) == Shares{0.125, 0.375, 0.5});
+    CHECK(splat_shares({1, 1}, false, true) == Shares{0.5, 0.5, 0});
+    CHECK(splat_shares({1 / 255.0, 254 / 255.0}, false, true)[2] == 0);
+    CHECK(splat_shares({1, 0.5, 0.25}, true, false) == Shares{0.375, 0.375, 0.25});
+    CHECK(splat_shares({0.5, 0.5}, true, true) == Shares{0.25, 0.5, 0.25});
+    CHECK(std::isnan(splat_shares({0.5, no_value}, false, true)[0]));
+    CHECK(std::isnan(splat_shares({0.5, no_value}, true, true)[2]));
+}
+
+TEST_CASE("regions meet at pixel borders and cross-fade over the blend") {
+    Scene scene(256, 256, everywhere(0));
+    const std::int32_t pixels = GENERATE(32, 512);
+    const double blend = GENERATE(0.0, 3.0, 8.0, 50.0);
+    const MapId labels = scene.add_map(scene.paint(
+        pixels, pixels, Sampling::texel, [](double x, double) { return x < 104 ? 1 : 3; }, SampleType::u8));
+    const FieldId west = scene.add(RegionField{labels, 1, blend}),
+                  east = scene.add(RegionField{labels, 3, blend});
+    const std::vector<Point> points = scatter({100 - blend, -10}, {108 + blend, 266}, 600);
+    CHECK(scene.error(east, points, [&](double x, double) {
+        return blend > 0 ? std::clamp((x - 104) / blend + 0.5, 0.0, 1.0) : x >= 104;
+    }) < 0.07);
+    const FieldId sum = scene.add(Expression{{push(west), push(east), {Operation::add}}});
+    CHECK(scene.error(sum, points, everywhere(1)) < 1e-6);
+    CHECK(scene.error(scene.add(RegionField{labels, 2, blend}), points, everywhere(0)) == 0);
+    CHECK(scene.at(east, 103.99 - 0.7 * blend, 77) == 0);
+    CHECK(scene.at(west, 103.99 - 0.7 * blend, 77) == 1);
+}
+
+TEST_CASE("noise is even and smooth at its size and follows the seed") {
+    Scene scene(8, 8, everywhere(0));
+    const FieldId noise = scene.add(NoiseField{50, GENERATE(1, 4), 9});
+    const std::vector<Point> points = scatter({-900'000, -900'000}, {900'000, 900'000}, 8000);
+    const auto mean_change = [&](double metres) {
+        std::vector<Point> moved = points;
+        for (Point& point : moved) point.x += to_units(metres);
+        const std::vector<double> here = scene.values(noise, points), there = scene.values(noise, moved);
+        double sum = 0;
+        for (std::size_t i = 0; i < here.size(); ++i) sum += std::abs(here[i] - there[i]);
+        return sum / 8000;
+    };
+    std::vector<double> values = scene.values(noise, points);
+    CHECK(mean_change(0.5) < 0.01);
+    CHECK(mean_change(50) == Approx(mean_change(5000)).epsilon(0.15));
+    scene.world.seed = 1;
+    CHECK(scene.values(noise, points) != values);
+    std::sort(values.begin(), values.end());
+    CHECK(values.front() >= 0);
+    CHECK(values[800] == Approx(0.3).margin(0.02));
+    CHECK(values[4000] == Approx(0.5).margin(0.01));
+    CHECK(values[7200] == Approx(0.7).margin(0.02));
+    CHECK(values.back() <= 1);
+}
+
+TEST_CASE("each operation gives its value and passes a hole on") {
+    using O = Operation;
+    struct Case {
+        O operation;
+        std::vector<double> operands;
+        double result;
+    };
+    const std::vector<Case> cases{{O::negate, {2}, -2},
+                                  {O::logical_not, {0.5}, 0},
+                                  {O::logical_not, {0.25}, 1},
+                                  {O::abs, {-2}, 2},
+                                  {O::sqrt, {9}, 3},
+                                  {O::floor, {-1.5}, -2},
+                                  {O::sin, {30}, 0.5},
+                                  {O::cos, {60}, 0.5},
+                                  {O::exp, {2}, std::exp(2)},
+                                  {O::log, {5}, std::log(5)},
+                                  {O::add, {2, 3}, 5},
+                                  {O::subtract, {2, 3}, -1},
+                                  {O::multiply, {2, 3}, 6},
+                                  {O::divide, {3, 2}, 1.5},
+                                  {O::power, {-2, 3}, -8},
+                                  {O::power, {2, -2}, 0.25},
+                                  {O::power, {4, 1.5}, 8},
+                                  {O::power, {0, 1.5}, 0},
+                                  {O::power, {0, 0}, 1},
+                                  {O::min, {2, 3}, 2},
+                                  {O::max, {2, 3}, 3},
+                                  {O::less, {2, 2}, 0},
+                                  {O::less_equal, {2, 2}, 1},
+                                  {O::greater, {3, 2}, 1},
+                                  {O::greater_equal, {2, 3}, 0},
+                                  {O::equal, {2, 2}, 1},
+                                  {O::not_equal, {2, 2}, 0},
+                                  {O::logical_and, {0.5, 0.25}, 0},
+                                  {O::logical_or, {0.5, 0.25}, 1},
+                                  {O::clamp, {5, 1, 3}, 3},
+                                  {O::mix, {2, 6, 0.25}, 3},
+                                  {O::smoothstep, {0, 4, 1}, 0.15625},
+                                  {O::smoothstep, {4, 0, 3}, 0.15625},
+                                  {O::smoothstep, {2, 2, 3}, 1}};
+    for (const Case& one : cases) {
+        CAPTURE(one.operation, one.operands);
+        CHECK(result_of(one.operation, one.operands) == Approx(one.result).epsilon(1e-11));
+        for (std::size_t i = 0; i < one.operands.size(); ++i) {
+            std::vector<double> holed = one.operands;
+            holed[i] = no_value;
+            CHECK(std::isnan(result_of(one.operation, holed)));
+        }
+    }
+    CHECK(std::isnan(result_of(O::divide, {1, 0})));
+    CHECK(std::isnan(result_of(O::log, {0})));
+    CHECK(std::isnan(result_of(O::sqrt, {-1})));
+    CHECK(std::isnan(result_of(O::power, {-8, 0.25})));
+}
+
+TEST_CASE("an expression may read another in the middle of its own work") {
+    Scene scene(8, 8, everywhere(0));
+    const FieldId x = scene.add(Builtin::x), z = scene.add(Builtin::z);
+    const FieldId inner =
+        scene.add(Expression{{push(x), push(z), number(2), {Operation::multiply}, {Operation::add}}});
+    const FieldId outer = scene.add(Expression{{push(z), push(inner), {Operation::subtract}}});
+    CHECK(scene.error(outer, scatter({0, 0}, {8, 8}, 333), [](double a, double b) { return -a - b; }) == 0);
+}
+
+TEST_CASE("a rival takes ground by its priority and viability") {
+    Scene scene(8, 1, [](double x, double) { return x == 8 ? no_value : 0; });
+    const auto species = [&](const char* niche, int priority, double presence, double viability) {
+        Species made;
+        made.niche = niche;
+        made.priority = priority;
+        made.salt = 100 - scene.world.species.size();
+        made.presence = {{{scene.add_painted(1, everywhere(0.5)), 2 * presence}}};
+        made.viability = {{scene.add_painted(1, everywhere(viability)), {}}};
+        return scene.add_species(made);
+    };
+    const SpeciesId own = species("trees", 1, 3, 0.5), higher = species("trees", 2, 0.5, 0.25);
+    const SpeciesId fitter = species("trees", 1, 1, 0.625), tied = species("trees", 1, 1, 0.5);
+    species("trees", 0, 1, 1);
+    species("rocks", 5, 1, 1);
+    CHECK(rivals_of(scene.world, own) == std::vector{tied, fitter, higher});
+
+    const auto left_by = [&](SpeciesId rival) {
+        const Fields fields(scene.shared());
+        FieldSampler sampler(fields, scene.listed, 0);
+        const std::vector<Point> points{{1024, 1024}, {7700, 1024}};
+        sampler.move_to(points);
+        std::vector<double> presence(2), viability(2), shares{1, 1};
+        sample_presence(sampler, scene.world.species[own], presence);
+        sample_viability(sampler, scene.world.species[own], viability);
+        CHECK(presence == std::vector{1.0, 1.0});
+        CHECK(viability == std::vector{0.5, 0.0});
+        multiply_by_share(sampler, scene.world.species[own], scene.world.species[rival], viability, shares);
+        return shares[0];
+    };
+    CHECK(left_by(higher) == 0.875);
+    CHECK(left_by(fitter) == 0.5);
+    CHECK(left_by(tied) == 1);
+    scene.world.tiers[0].mix = 0;
+    CHECK(left_by(fitter) == 0);
+    CHECK(left_by(tied) == 1);
+}
+
+}  // namespace vegbake::impl::testing
