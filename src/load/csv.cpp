@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "io/json_writer.h"
 #include "load/encoding.h"
 #include "load/limits.h"
 

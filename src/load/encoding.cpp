@@ -67,15 +67,6 @@ std::string from_windows_1252(std::string_view bytes) {
     return text;
 }
 
-bool is_utf8(std::string_view text) {
-    while (!text.empty()) {
-        const std::size_t length = character_length(text);
-        if (length == 0) return false;
-        text.remove_prefix(length);
-    }
-    return true;
-}
-
 void append_utf8(std::string& text, char32_t code) {
     if (code > 0x10ffff || code >> 11 == 0x1b) code = replacement_character;
     const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;

@@ -13,8 +13,6 @@ std::string decode_text(std::string_view bytes);
 /// Reads each byte as Windows-1252 does.
 std::string from_windows_1252(std::string_view bytes);
 
-bool is_utf8(std::string_view text);
-
 void append_utf8(std::string& text, char32_t code);
 
 /// In double quotes for a message: on one line, valid UTF-8, and cut short if it is long.
