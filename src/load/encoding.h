@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/json_writer.h"  // For is_utf8.
+
 namespace vegbake::impl {
 
 /// Drops a byte order mark and converts UTF-16 and UTF-32. Other bytes pass unchanged.
