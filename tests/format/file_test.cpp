@@ -100,8 +100,8 @@ TEST_CASE("the bytes do not depend on the order that plants arrive in") {
 }
 
 TEST_CASE("a prefix of a run thins an orchard evenly") {
-    std::vector<Plant> plants;
-    for (int i = 0; i < 128 * 128; ++i) plants.push_back({.x = i % 128 * 512, .z = i / 128 * 512});
+    std::vector<Plant> plants(128 * 128);
+    for (int i = 0; i < 128 * 128; ++i) plants[i] = {.x = i % 128 * 512, .z = i / 128 * 512};
     sort_canonically(plants);
     std::array<int, 16> squares{};
     for (const Plant& plant : std::span(plants).first(3200)) ++squares[plant.x / 16384 * 4 + plant.z / 16384];
