@@ -14,6 +14,6 @@ if(TARGET vegbake_program)
   add_test(NAME "readers: C and Python decode what the program does and refuse damage"
            COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/examples/python
                    ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE:vegbake_program>
-                   "C='$<TARGET_FILE:dump_with_c_reader>'"
+                   13 "C='$<TARGET_FILE:dump_with_c_reader>'"
                    "Python='${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/dump.py'")
 endif()

@@ -1,8 +1,9 @@
-"""compare.py VEGBAKE NAME=COMMAND...: holds readers of the instance file to the program's own.
+"""compare.py VEGBAKE STEP NAME=COMMAND...: holds readers of the instance file to the program's own.
 
 Each command is given a file that lists instance files. For each it prints "file", and then either
 "refused" or lines that start with bake, species, stand_in, variant, cell, and plant or damaged. Text is
 printed in hex after an underscore. The expected values come from `vegbake export` and `vegbake info`.
+A file is cut short, and has a bit flipped, at every STEP-th byte.
 """
 import csv
 import json
@@ -99,7 +100,7 @@ def check_answered(_, dump):
     assert dump, "there was no answer"
 
 
-def trials(program, folder):
+def trials(program, step, folder):
     """(path, check, what the check expects) for every file to try."""
     def saved(name, content):
         (folder / name).write_bytes(content)
@@ -111,14 +112,14 @@ def trials(program, folder):
     yield folder / "version1.bin", check_fixture, whole
     for path in [saved(f"made-up-{n}.bin", content) for n, content in enumerate(cases.made_up())]:
         yield path, check_same, expected_lines(program, path)
-    for at in range(len(file)):
+    for at in range(0, len(file), step):
         yield saved(f"cut-{at}.bin", file[:at]), check_refused, None
         if not 12 <= at < cases.table_start(file):
             yield saved(f"flipped-{at}.bin", cases.flipped(file, at)), check_refused, None
-        elif at % 37 == 0:
+        elif at % 10 == 0:
             yield saved(f"flipped-{at}.bin", cases.flipped(file, at)), check_one_cell_lost, whole
     dice = random.Random(2)
-    for n in range(400):
+    for n in range(400 // step):
         yield saved(f"resealed-{n}.bin", cases.resealed(file, dice)), check_answered, None
 
 
@@ -136,10 +137,10 @@ def faults_of(command, listing, tried):
             yield f"{path.name}: {fault}"
 
 
-def main(program, *readers):
+def main(program, step, *readers):
     failed = not readers
     with tempfile.TemporaryDirectory() as folder:
-        tried = list(trials(program, Path(folder)))
+        tried = list(trials(program, int(step), Path(folder)))
         listing = Path(folder) / "files.txt"
         listing.write_text("".join(f"{path}\n" for path, _, _ in tried))
         for name, command in (reader.split("=", 1) for reader in readers):

@@ -1,11 +1,9 @@
 # shellcheck shell=bash
 # Check the C, C#, GDScript and Python readers against the program. GODOT names a Godot 4 to use.
 build release vegbake_program
-need gcc mono-mcs debian-archive-keyring
-if [[ -z ${GODOT:-} ]]; then
-    [[ -x build-godot/godot ]] || as_root apt-get -qq update
-    GODOT=$(tools/get-godot build-godot)
-fi
+need gcc mono-mcs
+# shellcheck source=tools/godot.sh
+source tools/godot.sh
 
 out=build/readers
 mkdir -p $out/godot
@@ -15,5 +13,5 @@ mcs -warn:4 -warnaserror -langversion:7.2 examples/csharp/VegbakeReader.cs tests
 cp examples/godot/addons/vegbake/reader.gd tests/readers/dump.gd $out/godot
 echo 'config_version=5' >$out/godot/project.godot
 
-PYTHONPATH=examples/python python3 tests/readers/compare.py build/vegbake "C=$out/dump" "C#=mono $out/Dump.exe" \
+PYTHONPATH=examples/python python3 tests/readers/compare.py build/vegbake 1 "C=$out/dump" "C#=mono $out/Dump.exe" \
     "GDScript='$GODOT' --headless --path $out/godot --script dump.gd --" "Python=python3 tests/readers/dump.py"

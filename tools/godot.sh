@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# Sets GODOT to a Godot 4, which is fetched into build-godot/ unless the caller has named one.
+if [[ -z ${GODOT:-} ]]; then
+    need debian-archive-keyring
+    [[ -x build-godot/godot ]] || as_root apt-get -qq update
+    GODOT=$(tools/get-godot build-godot)
+fi
+export GODOT
