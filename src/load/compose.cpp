@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.h"
+#include "io/json_writer.h"
 
 namespace vegbake::impl {
 namespace {
