@@ -1,0 +1,67 @@
+#include "sync/migrate.h"
+
+#include <array>
+
+#include "cli/common.h"
+#include "cli/terminal.h"
+#include "core/text.h"
+#include "io/json_writer.h"
+#include "io/output.h"
+
+namespace vegbake::impl {
+namespace {
+
+std::string migration_json(const Migration& migration) {
+    JsonWriter json(2);
+    json.begin_object().member("kept", migration.kept).key("lost").begin_array();
+    for (const LostPlant& plant : migration.lost) {
+        json.begin_object().member("key", plant.key).member("species", plant.species);
+        json.member("x", plant.x).member("z", plant.z).member("key_reused", plant.key_reused).end();
+    }
+    return json.end().end().take();
+}
+
+std::string migration_text(const Migration& migration) {
+    std::string text;
+    for (const LostPlant& plant : migration.lost) {
+        text += fmt::format("lost {}: {} at {:.3f},{:.3f}{}\n", plant.key, plant.species, plant.x, plant.z,
+                            plant.key_reused ? " (another plant has this key now)" : "");
+    }
+    return text +
+           fmt::format("{} kept, {} lost\n", with_commas(migration.kept), with_commas(migration.lost.size()));
+}
+
+int run_migrate(const Arguments& arguments) {
+    const std::string save = arguments.text("save"), bake = arguments.text("bake");
+    const std::string output = arguments.text("--output");
+    refuse_overwriting(std::array{output}, std::array{save, bake});
+
+    const DiskFiles disk;
+    const Save old = decode_save(disk.read(save).view, save);
+    const BakedSource source(Reader(disk.read(bake), bake), Options().cache_bytes);
+    const Migration migration = migrate(old, source);
+    if (arguments.has("--output")) {
+        AtomicFile file(output);
+        file.write(migration.save);
+        file.commit();
+    }
+    print_result(arguments.has("--json") ? migration_json(migration) : migration_text(migration));
+    return exit_done;
+}
+
+}  // namespace
+
+Command migrate_command() {
+    return {
+        .name = "migrate",
+        .summary = "Carry a harvest save over to a new bake, and list the keys that no longer exist",
+        .options = {{.name = "save", .value = "SAVE", .help = "The save of the old bake", .required = true},
+                    {.name = "bake", .value = "BAKE", .help = "The new instance file", .required = true},
+                    {"--output", "FILE", "The new save; without it, only the report is given", "-o"},
+                    {"--json", "", "Report as JSON"}},
+        .examples = {{"vegbake migrate old.save foliage.bin", "See what a rebake would lose"},
+                     {"vegbake migrate old.save foliage.bin -o new.save", "Write the new save"}},
+        .run = run_migrate};
+}
+
+}  // namespace vegbake::impl
