@@ -17,6 +17,11 @@ View view_of(const Rect& area, int longest_side) {
     return view_of(area, pixels(area.width()), pixels(area.depth()));
 }
 
+View vertex_view_of(const Rect& area, int width, int height) {
+    const View quads = view_of(area, width - 1, height - 1);
+    return {quads.corner - quads.step * 0.5, quads.step, width, height};
+}
+
 Rect bounds_of(const std::vector<Rect>& parts) {
     Rect all = parts.empty() ? Rect{} : parts.front();
     for (const Rect& part : parts) {

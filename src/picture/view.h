@@ -48,6 +48,9 @@ View view_of(const Rect& area, int width, int height);
 /// The same, with pixels as nearly square as can be.
 View view_of(const Rect& area, int longest_side);
 
+/// Pixels whose centres span `area` from edge to edge, as a heightmap's do. At least 2 x 2.
+View vertex_view_of(const Rect& area, int width, int height);
+
 /// The smallest rectangle round them all.
 Rect bounds_of(const std::vector<Rect>& parts);
 
