@@ -31,6 +31,10 @@ foreach(module IN LISTS modules)
   endif()
 endforeach()
 
+if(VEGBAKE_TOOL AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples/generator)
+endif()
+
 if(VEGBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -26,13 +26,13 @@ constexpr std::array<Material, 11> materials{{
     {" forest wood woodland jungle ", {92, 104, 62}, Material::Lies::under_cliffs},
     {" heath moor tundra ", {140, 130, 92}, Material::Lies::under_cliffs},
     {" marsh swamp bog ", {92, 112, 80}, Material::Lies::under_cliffs},
-    {" dirt soil mud farmland ", {140, 116, 84}, Material::Lies::under_cliffs},
+    {" dirt mud farmland ", {140, 116, 84}, Material::Lies::under_cliffs},
     {" sand beach desert dune ", {222, 205, 160}, Material::Lies::under_cliffs},
     {" gravel scree ", {168, 162, 150}, Material::Lies::under_cliffs},
     {" rock stone cliff ", cliff_color},
     {" snow ice glacier ", {232, 236, 242}},
-    {" road path trail track ", {204, 184, 146}},
     {" water sea ocean lake pond river stream ", {78, 148, 164}, Material::Lies::level},
+    {" road path trail track ", {204, 184, 146}},
 }};
 
 /// A field that paints a material.
@@ -91,6 +91,7 @@ bool is_named_for(const Material& material, std::string_view field_name) {
 std::vector<Coat> coats_of(const World& world) {
     std::vector<Coat> coats;
     for (const Material& material : materials) {
+        const auto first = std::ssize(coats);
         for (FieldId id = 0; id < world.fields.size(); ++id) {
             const Field& field = world.fields[id];
             const bool is_a_measure = field.range.high > 1 && field.range.high < unbounded &&
@@ -98,6 +99,9 @@ std::vector<Coat> coats_of(const World& world) {
             if (!field.listed || is_a_measure || !is_named_for(material, field.name)) continue;
             if (!needs_plants(world, id)) coats.push_back({id, &material, water_level_of(world, field)});
         }
+        // Water with a depth goes over water without, which may well include it.
+        std::stable_partition(coats.begin() + first, coats.end(),
+                              [](const Coat& coat) { return !coat.water_level; });
     }
     return coats;
 }
