@@ -205,11 +205,11 @@ TEST_CASE("smoothing takes the terraces out of slopes and leaves heights alone")
 }
 
 TEST_CASE("a hole takes its own quads and the slopes computed from it and no more") {
-    const double mark = GENERATE(no_value, unbounded, -9999.0);
+    const double mark = GENERATE(values<double>({no_value, unbounded, -9999}));
     Scene scene(64, 1, [&](double x, double z) { return x == 32 && z == 32 ? mark : 0.1 * x; });
     if (mark == -9999) scene.world.maps[0].raster.nodata = mark;
     scene.world.terrain.smooth = GENERATE(0, 5);
-CAPTURE(mark, scene.world.terrain.smooth);
+    CAPTURE(mark, scene.world.terrain.smooth);
     const std::vector<Point> points = scatter({28.0005, 28.0005}, {36, 36}, 900);
     const auto within = [](double x, double z, double across, double down) {
         return x >= 32 - across && x < 32 + across && z >= 32 - down && z < 32 + down;
@@ -249,7 +249,7 @@ TEST_CASE("a resting disc touches the ground and is nowhere above it") {
         const double rests = resting_height(scene.world, to_metres(point), radius, up);
         CHECK(rests <= lowest + 1e-9);
         // The ground rises by up to 5 a metre between rings.
-CHECK(rests > lowest - 5 * radius / 80 - 0.002);
+        CHECK(rests > lowest - 5 * radius / 80 - 0.002);
     }
 }
 
