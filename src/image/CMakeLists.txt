@@ -10,23 +10,27 @@ target_include_directories(vegbake_image SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 set_source_files_properties(stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/w,-w>)
 
-# Links a library if its option is on and the system has it, and defines VEGBAKE_HAS_<name> as 1 or 0.
-function(vegbake_optional_library name header library)
+# Links a library if its option is on and the system has a version that declares `function`.
+# Defines VEGBAKE_HAS_<name> as 1 or 0.
+function(vegbake_optional_library name header function library)
   set(found OFF)
   if(VEGBAKE_${name})
     find_path(VEGBAKE_${name}_INCLUDE_DIR ${header})
     find_library(VEGBAKE_${name}_LIBRARY NAMES ${library} ${ARGN})
     if(VEGBAKE_${name}_INCLUDE_DIR AND VEGBAKE_${name}_LIBRARY)
+      file(STRINGS ${VEGBAKE_${name}_INCLUDE_DIR}/${header} found REGEX ${function} LIMIT_COUNT 1)
+    endif()
+    if(found)
       set(found ON)
       target_include_directories(vegbake_image SYSTEM PRIVATE ${VEGBAKE_${name}_INCLUDE_DIR})
       target_link_libraries(vegbake_image PRIVATE ${VEGBAKE_${name}_LIBRARY})
     else()
-      message(WARNING "Building without lib${library}; install it, or pass -DVEGBAKE_${name}=OFF")
+      message(WARNING "Building without lib${library}; install a recent one, or pass -DVEGBAKE_${name}=OFF")
     endif()
   endif()
   target_compile_definitions(vegbake_image PUBLIC VEGBAKE_HAS_${name}=$<BOOL:${found}>)
 endfunction()
 
-vegbake_optional_library(LIBDEFLATE libdeflate.h deflate deflatestatic)
-vegbake_optional_library(TINYEXR tinyexr.h tinyexr)
-vegbake_optional_library(TIFF tiffio.h tiff)  # 4.5 or later
+vegbake_optional_library(LIBDEFLATE libdeflate.h libdeflate_crc32 deflate deflatestatic)
+vegbake_optional_library(TINYEXR tinyexr.h SaveEXRImageToMemory tinyexr)
+vegbake_optional_library(TIFF tiffio.h TIFFClientOpenExt tiff)  # From version 4.5.

@@ -14,7 +14,7 @@ Rect window_pixels(Range x, Range z, std::int32_t width, std::int32_t height, st
 }
 
 Rect needed_pixels(const Need& need, std::int32_t width, std::int32_t height) {
-    return window_pixels(need.x, need.z, width, height, 32);
+    return window_pixels(need.x, need.z, width, height, label_reach);
 }
 
 void set_filled(Image& image, const Rect& area, std::int32_t width, std::int32_t height) {

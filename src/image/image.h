@@ -22,6 +22,9 @@ inline constexpr std::int64_t max_image_pixels = std::int64_t{32'769} * 32'769;
 inline constexpr std::int64_t max_image_bytes = 5'000'000'000;
 inline constexpr std::int64_t max_image_channels = 1024;
 
+/// No pixel's region depends on a pixel further away, along either axis.
+inline constexpr std::int32_t label_reach = 37;
+
 /// Deflate packs no tighter, so a header that claims more is false.
 inline constexpr std::int64_t max_deflate_ratio = 1032;
 

@@ -8,9 +8,6 @@
 
 namespace vegbake::impl {
 
-/// No pixel's label depends on a pixel further away, along either axis.
-inline constexpr std::int32_t label_reach = 29;
-
 /// Part of a row as 0xrrggbb, from 8 or 16-bit channels.
 void read_colors(const std::array<Channel, 3>& rgb, std::int32_t x0, std::int32_t row,
                  std::span<std::uint32_t> colors);

@@ -125,19 +125,13 @@ Image decode_netpbm(const Bytes& file, const Need& need) {
     const std::int64_t pixel = channels * (floats ? 4 : top > 255 ? 2 : 1);
     check_image_size(width, height, pixel);
     // One character ends the header, or two where a Windows program wrote it.
-    const std::int64_t gap = static_cast<std::int64_t>(words.rest.size()) - width * height * pixel;
-    if (gap < 1) throw damaged(format, "it is cut short");
+    const std::size_t start = file.view.size() - words.rest.size() + (words.rest.starts_with("\r\n") ? 2 : 1);
+    if (start + width * height * pixel + 2 < file.view.size())
+        throw damaged(format, "it is longer than its header says");
+    const Type type = floats ? Type::f32 : top > 255 ? Type::u16 : Type::u8;
     const StoredRows rows{
-        file.view.size() - words.rest.size() + (gap == 2 && words.rest.starts_with("\r\n") ? 2 : 1),
-        static_cast<std::int32_t>(width),
-        static_cast<std::int32_t>(height),
-        channels,
-        floats      ? Type::f32
-        : top > 255 ? Type::u16
-                    : Type::u8,
-        top > 0,
+        start, static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), channels, type, top > 0,
         floats};
-    if (gap > 2) throw damaged(format, "it is longer than its header says");
     Image image = decode_rows(file, format, rows, need);
     for (Channel& channel : image.channels) channel.full_scale = floats ? 1 : top;
     return image;

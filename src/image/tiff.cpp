@@ -103,7 +103,12 @@ TiffLayout read_tiff_layout(const TiffFile& tiff, ByteView file) {
     }
     layout.block_width = static_cast<std::int32_t>(block_width);
     layout.block_height = static_cast<std::int32_t>(block_height);
-    check_decoded_bytes(static_cast<std::int64_t>(layout.block_pitch()) * block_height);
+    const auto block_bytes = static_cast<std::int64_t>(layout.block_pitch()) * block_height;
+    check_decoded_bytes(block_bytes);
+    // Looser than for deflate, since ZSTD and left-out blocks pack far tighter.
+    if (std::cmp_greater(std::max(block_bytes, std::int64_t{width} * height), (file.size() + 256) << 15)) {
+        throw damaged("TIFF", "it holds too few pixels for its size");
+    }
     layout.geo = read_geo_tags(file);
     return layout;
 }

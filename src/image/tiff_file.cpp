@@ -36,20 +36,28 @@ int map_stream(thandle_t handle, void** start, toff_t* size) {
     return 1;
 }
 
-int note_tiff_fault(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format,
-                    va_list values) {
+std::string tiff_message(const char* format, va_list values) {
     std::array<char, 200> text{};
     std::vsnprintf(text.data(), text.size(), format, values);
-    stream_of(handle).fault = text.data();
+    return text.data();
+}
+
+int note_tiff_error(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format,
+                    va_list values) {
+    stream_of(handle).error = tiff_message(format, values);
     return 1;
 }
 
-/// Most warnings are about tags that libtiff does not know. A tag that lies past the file's end,
-/// though, may be the nodata, and a JPEG codec only warns when it has to make pixels up.
-int note_tiff_warning(TIFF* tiff, void* handle, const char* module, const char* format, va_list values) {
-    const bool loses_data = std::strstr(format, "IO error") != nullptr ||
-                            (module != nullptr && std::strcmp(module, "JPEGLib") == 0);
-    return loses_data ? note_tiff_fault(tiff, handle, module, format, values) : 1;
+/// Most warnings are about tags that libtiff does not know. But it also only warns where it drops a
+/// tag that lies past the file's end, guesses where blocks are, or has a JPEG codec make pixels up.
+int note_tiff_warning(TIFF* /*tiff*/, void* handle, const char* module, const char* format, va_list values) {
+    const std::string text = tiff_message(format, values);
+    const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
+    if (says("IO error") || says("count for \"Strip") || says("count for \"Tile") ||
+        (module != nullptr && std::strcmp(module, "JPEGLib") == 0)) {
+        stream_of(handle).loss = text;
+    }
+    return 1;
 }
 
 }  // namespace
@@ -58,7 +66,7 @@ TiffFile::TiffFile(ByteView bytes) : stream_{bytes} {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
     if (!options) throw std::bad_alloc();
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_tiff_fault, &stream_);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note_tiff_error, &stream_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_tiff_warning, &stream_);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), static_cast<tmsize_t>(bytes.size() * 4 + (64 << 20)));
     tiff_ = TIFFClientOpenExt(
@@ -66,9 +74,9 @@ TiffFile::TiffFile(ByteView bytes) : stream_{bytes} {
         seek_stream, [](thandle_t) { return 0; },
         [](thandle_t handle) -> toff_t { return stream_of(handle).bytes.size(); }, map_stream,
         [](thandle_t, void*, toff_t) {}, options.get());
-    if (tiff_ != nullptr && stream_.fault.find("IO error") == std::string::npos) return;
+    if (tiff_ != nullptr && stream_.loss.empty()) return;
     if (tiff_ != nullptr) TIFFClose(tiff_);
-    throw damaged("TIFF", stream_.fault.empty() ? "it holds no image" : stream_.fault);
+    throw failure("its directory cannot be read");
 }
 
 TiffFile::~TiffFile() {
@@ -76,12 +84,17 @@ TiffFile::~TiffFile() {
 }
 
 void TiffFile::read_block(std::uint32_t index, std::span<std::uint8_t> plain) {
-    stream_.fault.clear();
+    stream_.error.clear();
     const auto size = static_cast<tmsize_t>(plain.size());
     const auto read = TIFFIsTiled(tiff_) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-    if (read(tiff_, index, plain.data(), size) != size || !stream_.fault.empty()) {
-        throw damaged("TIFF", stream_.fault.empty() ? "its pixels do not decompress" : stream_.fault);
+    if (read(tiff_, index, plain.data(), size) != size || !stream_.error.empty() || !stream_.loss.empty()) {
+        throw failure("its pixels do not decompress");
     }
+}
+
+Error TiffFile::failure(std::string_view fault) const {
+    const std::string& detail = stream_.error.empty() ? stream_.loss : stream_.error;
+    return damaged("TIFF", detail.empty() ? std::string(fault) : fmt::format("{} ({})", fault, detail));
 }
 
 }  // namespace vegbake::impl

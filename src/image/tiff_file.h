@@ -33,10 +33,12 @@ public:
     struct Stream {
         ByteView bytes;
         std::uint64_t position = 0;
-        std::string fault;
+        std::string error, loss;  ///< The last error, and the last warning that data was lost.
     };
 
 private:
+    [[nodiscard]] Error failure(std::string_view fault) const;
+
     Stream stream_;
     TIFF* tiff_ = nullptr;
 };

@@ -1,0 +1,218 @@
+#include <array>
+
+#include "reading.h"
+
+namespace vegbake::test {
+namespace {
+
+using RawType = impl::RawLayout::Type;
+
+double dunes(int x, int z, int /*channel*/) {
+    return std::round(20'000 + 9'000 * std::sin(x / 17.0) * std::cos(z / 23.0));
+}
+
+std::string row_png(int depth, int kind, std::vector<int> samples, const std::string& chunks = "") {
+    const int channels = std::array{1, 0, 3, 1, 2, 0, 4}[kind];
+    return make_png({static_cast<int>(samples.size()) / channels, 1, depth, kind, false, chunks},
+                    [&](int x, int, int channel) { return samples[x * channels + channel]; });
+}
+
+std::string four_floats(std::array<double, 4> values) {
+    return make_raw(2, 2, "f32", false, [&](int x, int z, int) { return values[2 * z + x]; });
+}
+
+/// The values row by row, with "nan" at holes.
+std::string listed(const MapResult& map) {
+    std::string text = map.error.value_or("");
+    for (int at = 0; at < map.raster.width * map.raster.height; ++at) {
+        text += fmt::format("{}{}", at > 0 ? " " : "",
+                            map.raster.at(at % map.raster.width, at / map.raster.width));
+    }
+    return text;
+}
+
+TEST_CASE("range and scale and encodings say what samples stand for") {
+    const std::string png = row_png(16, 0, {0, 32768, 65535});
+    ImageSource source = as_heights("a.png");
+    CHECK_THAT(listed(map_of(source, png)), has_text("0 to 65535") && has_text("\"range\""));
+    source.range = {-100, 65435};
+    CHECK(listed(map_of(source, png)) == "-100 32668 65435");
+    source.range = {};
+    source.scale = 0.5;
+    source.offset = 2;
+    CHECK(listed(map_of(source, png)) == "2 16386 32769.5");
+    source.scale = {};
+    source.encoding = ImageSource::Encoding::unreal;
+    source.z_scale = 200;
+    CHECK(listed(map_of(source, png)) == "-510 2 513.9844");
+    CHECK_THAT(listed(map_of(source, row_png(8, 0, {1}))), has_text("16-bit"));
+    CHECK(listed(map_of({"a.png"}, row_png(8, 0, {0, 51, 255}))) == "0 0.2 1");
+}
+
+TEST_CASE("Terrain-RGB holds tenths of a metre and transparent holes") {
+    ImageSource source = as_heights("a.png");
+    source.encoding = ImageSource::Encoding::terrain_rgb;
+    CHECK(listed(map_of(source, row_png(8, 6, {1, 134, 160, 255, 2, 224, 69, 255, 0, 0, 0, 0}))) ==
+          "0 8848.5 nan");
+    CHECK_THAT(listed(map_of(source, row_png(8, 0, {1}))), has_text("RGB image"));
+}
+
+TEST_CASE("a channel must be named only where they differ") {
+    CHECK(listed(map_of(unscaled("a.png"), row_png(8, 6, {5, 5, 5, 0, 9, 9, 9, 255}))) == "5 9");
+    CHECK(listed(map_of(unscaled("a.png", "g"), row_png(8, 0, {5, 9}))) == "5 9");
+    CHECK_THAT(listed(map_of({"a.png"}, row_png(8, 2, {5, 5, 5, 9, 9, 8}))),
+               has_text(R"(a.png: its channels differ; set "channel" to "r", "g" or "b")"));
+    CHECK_THAT(listed(map_of({"a.png"}, row_png(8, 4, {255, 0, 255, 80}))),
+               has_text("only its alpha varies"));
+    CHECK_THAT(listed(map_of(unscaled("a.png", "a"), row_png(8, 2, {1, 2, 3}))),
+               has_text("no alpha channel"));
+}
+
+TEST_CASE("nodata and NaN and infinity are holes") {
+    ImageSource source = as_heights("a.r32");
+    CHECK(listed(map_of(source, four_floats({NAN, -INFINITY, -3.4028234e38, 7}))) == "nan nan nan 7");
+    source.nodata = -9999.9;
+    CHECK(listed(map_of(source, four_floats({-9999.9, 5, 6, 7}))) == "nan 5 6 7");
+    source.nodata = -3.4e38;
+    CHECK(listed(map_of(source, four_floats({4, -3.4028234e38, 6, 7}))) == "4 nan 6 7");
+    CHECK(listed(map_of(source, four_floats({4, -3.4e38, 6, 7}))) == "4 nan 6 7");
+
+    const std::string keyed = row_png(16, 0, {3, 0, 8}, png_chunk("tRNS", {0, 0}));
+    ImageSource png = unscaled("a.png");
+    CHECK(listed(map_of(png, keyed)) == "3 0 8");
+    png.use = ImageSource::Use::height;
+    CHECK(listed(map_of(png, keyed)) == "3 nan 8");
+    png.nodata = 8;
+    CHECK(listed(map_of(png, keyed)) == "3 0 nan");
+}
+
+TEST_CASE("flip_y turns the rows over") {
+    CHECK(listed(map_of({.path = "a.r32", .flip_y = true}, four_floats({1, 2, 3, 4}))) == "3 4 1 2");
+}
+
+TEST_CASE("raw files of every type and byte order are read") {
+    const std::vector<std::pair<std::string, RawType>> types{{"u8", RawType::u8},
+                                                             {"u16", RawType::u16},
+                                                             {"i16", RawType::i16},
+                                                             {"u32", RawType::u32},
+                                                             {"f32", RawType::f32}};
+    for (const bool big : {false, true}) {
+        ImageSource source = unscaled("a.bin");
+        for (const auto& [name, type] : types) {
+            const Truth truth = [bias = name == "i16" ? 1200 : 0, bits = name == "u8" ? 8 : 16](
+                                    int x, int z, int) { return hillside(bits)(x, z, 0) - bias; };
+            source.raw = {{{7, 5}}, type, big};
+            CHECK(compared(map_of(source, make_raw(7, 5, name, big, truth)), 7, 5, truth) == "exact");
+        }
+        source.raw = {{{4, 1}}, RawType::f16, big};
+        const auto halves = [](int x, int, int) { return std::array{0x3c00, 0xc500, 0x0200, 0x7c00}[x]; };
+        CHECK(listed(map_of(source, make_raw(4, 1, "u16", big, halves))) == "1 -5 3.0517578e-05 nan");
+    }
+}
+
+TEST_CASE("a square raw file needs no description") {
+    const Truth bytes = [](int x, int z, int) { return std::floor(dunes(x, z, 0) / 256); };
+    CHECK(compared(map_of(unscaled("a.R16"), make_raw(33, 33, "u16", false, dunes)), 33, 33, dunes) ==
+          "exact");
+    CHECK(compared(map_of(unscaled("a.raw"), make_raw(32, 32, "u16", false, dunes)), 32, 32, dunes) ==
+          "exact");
+    CHECK(compared(map_of(unscaled("a.raw"), make_raw(33, 33, "u8", false, bytes)), 33, 33, bytes) ==
+          "exact");
+    CHECK(compared(map_of(unscaled("a.raw"), make_raw(32, 32, "u8", false, bytes)), 32, 32, bytes) ==
+          "exact");
+    CHECK_THAT(refusal(map_of({"a.raw"}, make_raw(33, 33, "f32", false, dunes))),
+               has_text(R"("type": "f32")"));
+    CHECK_THAT(refusal(map_of({"a.r16"}, make_raw(33, 32, "u16", false, dunes))), has_text(R"("size")"));
+    CHECK_THAT(refusal(map_of({.path = "a.r16", .raw = impl::RawLayout{{{4, 4}}}}, "abcd")),
+               has_text("take 32"));
+}
+
+TEST_CASE("Unreal's sidecar gives the size and depth") {
+    Folder folder;
+    folder.put("land.raw", make_raw(8, 2, "u16", false, dunes));
+    folder.put("land.json", "\xef\xbb\xbf{\r\n\t\"width\": 8, \"height\": 2, \"bbp\": 16 }");
+    CHECK(compared(folder.map(unscaled("land.raw")), 8, 2, dunes) == "exact");
+    CHECK(folder.map({"land.raw"}).files == std::vector<std::string>{"land.raw", "land.json"});
+    folder.put("land.json", R"({ "width": 8, "height": 4, "bbp": 8 })");
+    CHECK(folder.map({"land.raw"}).raster.height == 4);
+    folder.put("land.json", R"({ "width": "8", "height": 4 })");
+    CHECK_THAT(refusal(folder.map({"land.raw"})), has_text("\"width\" in the .json"));
+    folder.put("land.json", R"({ "terrain": { "width": 8, "height": 2 } })");
+    CHECK(folder.map({"land.raw"}).raster.width == 4);
+    CHECK(folder.map({"land.raw"}).files.size() == 1);
+}
+
+TEST_CASE("the wrong byte order is warned of and the right one is not") {
+    const Truth gentle = [](int x, int z, int) { return std::floor(dunes(x, z, 0) / 20); };
+    const Truth below_sea = [](int x, int z, int) { return dunes(x, z, 0) - 20'000; };
+    for (const auto& [name, type, truth] : std::vector<std::tuple<std::string, RawType, Truth>>{
+             {"u16", RawType::u16, dunes},
+             {"u16", RawType::u16, gentle},
+             {"i16", RawType::i16, below_sea},
+             {"f32", RawType::f32, [=](int x, int z, int) { return below_sea(x, z, 0) / 7; }}}) {
+        for (const int side : {65, 400}) {
+            INFO(name << " " << side);
+            const ImageSource source{.path = "a.raw", .raw = impl::RawLayout{{}, type}};
+            CHECK(warnings_of(map_of(source, make_raw(side, side, name, false, truth))).empty());
+            CHECK_THAT(warnings_of(map_of(source, make_raw(side, side, name, true, truth))),
+                       has_text("byte_swap: a.raw: ") && has_text(R"("endian": "big")"));
+        }
+    }
+    const Truth high_byte_only = [](int x, int z, int) { return 256 * std::floor(dunes(x, z, 0) / 256); };
+    CHECK(warnings_of(map_of({"a.r16"}, make_raw(65, 65, "u16", false, high_byte_only))).empty());
+}
+
+TEST_CASE("float heights between 0 and 1 ask for a range") {
+    ImageSource source = as_heights("a.r32");
+    CHECK_THAT(warnings_of(map_of(source, four_floats({0, 0.2, 1, NAN}))),
+               has_text("unit_heights") && has_text("\"range\""));
+    CHECK(warnings_of(map_of(source, four_floats({0, 0.2, 2, 0}))).empty());
+    CHECK(warnings_of(map_of(source, four_floats({0, 0, 0, 0}))).empty());
+    CHECK(warnings_of(map_of({"a.r32"}, four_floats({0, 0.2, 1, 0}))).empty());
+    source.range = {0, 1};
+    CHECK(warnings_of(map_of(source, four_floats({0, 0.2, 1, 0}))).empty());
+}
+
+TEST_CASE("an opaque alpha is a doubtful layer") {
+    CHECK_THAT(warnings_of(map_of(unscaled("a.png", "a"), row_png(8, 4, {1, 255, 2, 255}))),
+               has_text("opaque_alpha"));
+    CHECK(warnings_of(map_of(unscaled("a.png", "a"), row_png(8, 4, {1, 255, 2, 254}))).empty());
+    CHECK(warnings_of(map_of(unscaled("a.png", "r"), row_png(8, 4, {1, 255, 2, 255}))).empty());
+}
+
+TEST_CASE("maps of one file share its pixels and a fault stays with its map") {
+    Folder folder;
+    folder.put("splat.png", row_png(8, 2, {1, 2, 3}));
+    const std::vector<impl::MapRequest> requests{
+        {unscaled("splat.png", "r")}, {{"Splat.png"}}, {unscaled("splat.png", "b")}};
+    const std::vector<MapResult> maps = impl::read_maps(folder, requests, {impl::Jobs(3)});
+    CHECK(maps[0].raster.owner == maps[2].raster.owner);
+    CHECK(listed(maps[2]) == "3");
+    CHECK_THAT(refusal(maps[1]), has_text("differs only by case"));
+    CHECK(maps[1].files == std::vector<std::string>{"Splat.png"});
+}
+
+TEST_CASE("a little-endian raw file is not copied") {
+    Folder folder;
+    folder.put("a.r16", make_raw(9, 9, "u16", false, dunes));
+    CHECK(folder.map({"a.r16"}).raster.first == folder.read("a.r16").view.data());
+}
+
+TEST_CASE("the cache keeps an image until its file changes") {
+    const std::shared_ptr<impl::ImageCache> cache = impl::make_image_cache();
+    const impl::ReadOptions options{.cache = cache.get()};
+    Folder folder;
+    folder.put("a.png", row_png(8, 0, {4}));
+    const MapResult first = folder.map(unscaled("a.png"), options);
+    const MapResult doubled = folder.map({.path = "a.png", .scale = 2}, options);
+    CHECK(doubled.raster.owner == first.raster.owner);
+    CHECK(doubled.files == first.files);
+    CHECK(listed(doubled) == "8");
+    folder.put("a.png", "half saved");
+    CHECK(folder.map(unscaled("a.png"), options).error);
+    folder.put("a.png", row_png(8, 0, {5}));
+    CHECK(listed(folder.map(unscaled("a.png"), options)) == "5");
+}
+
+}  // namespace
+}  // namespace vegbake::test
