@@ -21,14 +21,6 @@ struct GrownCell {
     std::vector<Funnel> funnels;  ///< By species: the candidates that ended in this cell.
 };
 
-/// What became of one candidate.
-struct Fate {
-    SpeciesId species = 0;
-    Point position;  ///< Where it stands, or else where it was sown.
-    Outcome outcome;
-    std::optional<Point> blocker;  ///< Where the plant stands that took its room or key.
-};
-
 struct ForestOptions {
     /// The memory for keeping blocks of plants while neighbours need them.
     std::size_t cache_bytes = std::size_t{384} << 20;

@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,14 @@ struct Outcome {
 
 /// The outcome as a user reads it, naming the rule: "viability.slope", "crowded by oak".
 std::string describe(const World& world, SpeciesId species, Outcome outcome);
+
+/// What became of one candidate.
+struct Fate {
+    SpeciesId species = 0;
+    Point position;  ///< Where it stands, or else where it was sown.
+    Outcome outcome;
+    std::optional<Point> blocker;  ///< Where the plant stands that took its room or key.
+};
 
 /// One species' candidates by outcome. Hand-placed plants count as placed.
 struct Funnel {

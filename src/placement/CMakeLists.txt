@@ -1,0 +1,1 @@
+vegbake_module(placement USES fields)

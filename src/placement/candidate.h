@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/hash.h"
+#include "core/plant.h"
+
+namespace vegbake::impl {
+
+/// A plant that may yet be.
+struct Candidate {
+    Point at;
+    /// Its identity, from which all its draws come. It stays the same wherever the candidate moves.
+    std::uint64_t id = 0;
+    /// Until it is scored: how many candidates it stands for, on ground where none can live. In a
+    /// wave: its index among those that wait.
+    std::uint32_t tag = 1;
+    std::int32_t radius = 0;
+    SpeciesId species = 0;
+    std::uint16_t scale = unit_scale_code;
+    std::uint8_t age = 0, viability = 255;
+
+    [[nodiscard]] Point position() const { return at; }
+};
+
+/// What a candidate's hashes are for. Its tries, and its seeds, count up from theirs.
+enum class Draw : std::uint32_t { life, age, family, cast, jitter, tries = 16, seeds = 256 };
+
+constexpr std::uint64_t draw(std::uint64_t id, Draw what, std::uint32_t index = 0) {
+    return derive(id, std::uint64_t{static_cast<std::uint32_t>(what)} + index);
+}
+
+/// It lives where the chance of life is above this.
+constexpr double life_draw(std::uint64_t id) {
+    return unit_high(draw(id, Draw::life));
+}
+
+/// Where in the range of `scale.base` it lies.
+constexpr double size_draw(std::uint64_t id) {
+    return unit_low(draw(id, Draw::life));
+}
+
+/// Keeps the order, and has no branch for the processor to mispredict.
+template <class Item, class Keep>
+void keep_where(std::vector<Item>& items, const Keep& keep) {
+    Item* const data = items.data();
+    std::size_t kept = 0;
+    for (std::size_t i = 0, count = items.size(); i < count; ++i) {
+        const bool stays = keep(data[i], i);
+        data[kept] = data[i];
+        kept += stays;
+    }
+    items.resize(kept);
+}
+
+/// Calls `use` with runs of one species, short enough for their fields to stay in the processor's cache.
+template <class Item, class Use>
+void for_each_batch(std::span<Item> items, const Use& use) {
+    constexpr std::size_t longest = 512;
+    while (!items.empty()) {
+        std::size_t count = 1;
+        while (count < longest && count < items.size() && items[count].species == items[0].species) ++count;
+        use(items.first(count));
+        items = items.subspan(count);
+    }
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,90 @@
+#include "placement/groves.h"
+
+#include <array>
+
+namespace vegbake::impl {
+namespace {
+
+constexpr int table_size = 256;
+
+struct ThrowTables {
+    std::array<Vec2, table_size> directions;
+    /// The quantiles of a half-Gaussian that is cut off at 3 sigma.
+    std::array<double, table_size + 1> distances;
+};
+
+ThrowTables make_throw_tables() {
+    ThrowTables tables{};
+    for (int i = 0; i < table_size; ++i) tables.directions[i] = direction_of((i + 0.5) * (360.0 / table_size));
+
+    constexpr int slices = 512;
+    constexpr double width = 3.0 / slices, log2_of_e = 1.4426950408889634;
+    std::array<double, slices + 1> below{};
+    for (int i = 0; i < slices; ++i) {
+        const double middle = (i + 0.5) * width;
+        below[i + 1] = below[i] + power_of_two(-middle * middle / 2 * log2_of_e);
+    }
+    for (int i = 0, slice = 0; i <= table_size; ++i) {
+        const double wanted = below.back() * i / table_size;
+        while (below[slice + 1] < wanted) ++slice;
+        tables.distances[i] = width * (slice + (wanted - below[slice]) / (below[slice + 1] - below[slice]));
+    }
+    return tables;
+}
+
+}  // namespace
+
+std::uint8_t lone_age(const SpeciesPlan& species, std::uint64_t id) {
+    const Range& initial = species.rules->age.initial;
+    return species.age_code(mix(initial.low, initial.high + species.steps, unit_high(draw(id, Draw::age))));
+}
+
+GroveSpreader::Member GroveSpreader::born(std::uint64_t id, double final_age) const {
+    const std::uint8_t age = species_.age_code(final_age);
+    return {{}, species_.rules->radius * species_.scale_by_age(age, size_draw(id)), id, age};
+}
+
+void GroveSpreader::cast(Member& seed, const Member& parent) const {
+    static const ThrowTables tables = make_throw_tables();
+    const std::uint64_t hash = draw(seed.id, Draw::cast);
+    const double quantile = unit_high(hash) * table_size;
+    const int below = floor_to_int(quantile);
+    const double beyond = mix(tables.distances[below], tables.distances[below + 1], quantile - below);
+    const double distance = parent.radius + seed.radius + beyond * species_.spread;
+    seed.place = parent.place + tables.directions[hash % table_size] * distance;
+}
+
+void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, std::vector<Candidate>& out) {
+    const Range& initial = species_.rules->age.initial;
+    const auto initial_age = [&](std::uint64_t of) { return mix(initial, unit_high(draw(of, Draw::age))); };
+    const std::uint64_t family = draw(id, Draw::family);
+    const double mean_seeds = std::max(species_.rules->groves->size - 1, 0.0);
+    const int seeds = floor_to_int(mean_seeds * (0.5 + unit_high(family)) + unit_low(family));
+
+    family_.assign(1, born(id, initial_age(id) + species_.steps));
+    std::size_t parents = 1;
+    for (int i = 0, step = 0; i < seeds; ++i) {
+        // Births are spread evenly over the steps. Growth by a factor would leave nearly all seedlings.
+        const std::uint64_t birth = draw(family, Draw::seeds, i);
+        const double time = species_.steps * (i + unit_high(birth)) / seeds;
+        if (floor_to_int(time) > step) {
+            step = floor_to_int(time);
+            parents = family_.size();
+        }
+        const Member& parent = family_[(birth & 0xffffffff) * parents >> 32];
+        const std::uint64_t seed_id = draw(parent.id, Draw::seeds, i);
+        Member seed = born(seed_id, species_.steps > 0 ? species_.steps - time : initial_age(seed_id));
+        cast(seed, parent);
+        if (std::max(std::abs(seed.place.x), std::abs(seed.place.z)) > species_.grove_extent) {
+            cast(seed, family_[0]);
+        }
+        family_.push_back(seed);
+    }
+    for (const Member& member : family_) {
+        const Point at{founder.x + round_to_int(member.place.x * units_per_metre),
+                       founder.z + round_to_int(member.place.z * units_per_metre)};
+        if (area.contains(at)) out.push_back({.at = at, .id = member.id, .species = species_.id, .age = member.age});
+    }
+}
+
+}  // namespace vegbake::impl

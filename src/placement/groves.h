@@ -1,0 +1,37 @@
+// Aging and spreading. A family tree is blind to terrain and to survival: a seed's place depends on
+// where its ancestors were sown, never on whether they lived, so a road takes only the trees on it.
+#pragma once
+
+#include <vector>
+
+#include "placement/candidate.h"
+#include "placement/plan.h"
+
+namespace vegbake::impl {
+
+/// The age at which a plant outside any grove ends.
+std::uint8_t lone_age(const SpeciesPlan& species, std::uint64_t id);
+
+class GroveSpreader {
+public:
+    explicit GroveSpreader(const SpeciesPlan& species) : species_(species) {}
+
+    /// Runs a grove through all its steps, and appends the members that lie in `area`.
+    void spread(Point founder, std::uint64_t id, const Rect& area, std::vector<Candidate>& out);
+
+private:
+    struct Member {
+        Vec2 place;  ///< Metres from the founder.
+        double radius = 0;
+        std::uint64_t id = 0;
+        std::uint8_t age = 0;
+    };
+
+    [[nodiscard]] Member born(std::uint64_t id, double final_age) const;
+    void cast(Member& seed, const Member& parent) const;
+
+    const SpeciesPlan& species_;
+    std::vector<Member> family_;
+};
+
+}  // namespace vegbake::impl

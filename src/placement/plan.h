@@ -1,0 +1,89 @@
+// What placement works out from the rules alone, before it sows anything.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "world/world.h"
+
+namespace vegbake::impl {
+
+/// How many places a candidate tries in each wave. It tries its own in the first, and again in the last.
+inline constexpr int tries_by_wave[] = {1, 4, 6, 9};
+inline constexpr int wave_count = std::size(tries_by_wave);
+
+/// What a species' hashes are for. Each value keeps its number: changing one moves plants.
+enum class Purpose : std::uint8_t { lone, grove, pattern, capped, dress, density, scale, lean, color, when };
+
+/// Lengths are in lattice units, unless they are doubles.
+struct SpeciesPlan {
+    const Species* rules = nullptr;
+    SpeciesId id = 0;
+    std::uint64_t key = 0;  ///< Of all its hashes.
+    int steps = 0;
+    std::vector<SpeciesId> rivals;
+
+    double scale_unit = 1;
+    Range scales;
+    std::int32_t radius = 0, trunk_radius = 0;  ///< The largest, hand-placed plants aside.
+    std::int32_t stray = 0;                     ///< How far along x and z a loser tries again.
+
+    double sown = 0;    ///< Candidates per square metre.
+    double capped = 0;  ///< What the density asks for beyond that.
+    double spread = 0;  ///< Sigma of a seed's throw.
+    double grove_extent = 0;
+
+    [[nodiscard]] std::uint64_t key_for(Purpose purpose) const;
+
+    /// Rounds up, so that plants whose lattice circles are apart are truly apart.
+    [[nodiscard]] std::int32_t grown(double metres, std::uint16_t scale_code) const {
+        return ceil_to_int(metres * decode_scale(scale_code, scale_unit) * units_per_metre);
+    }
+
+    /// The scale that age alone gives a plant whose draw for `base` is `share`.
+    [[nodiscard]] double scale_by_age(std::uint8_t age, double share) const {
+        return mix(rules->scale.base, share) * mix(rules->scale.young, rules->scale.old, age * (1.0 / 255));
+    }
+    [[nodiscard]] std::uint16_t scale_code(double scale) const {
+        return encode_scale(std::min(std::max(scale, scales.low), scales.high), scale_unit);
+    }
+    [[nodiscard]] std::uint8_t age_code(double age) const { return encode_share(age / rules->age.max); }
+};
+
+/// The largest circles among some plants, in lattice units.
+struct Bulk {
+    std::int32_t radius = 0, trunk_radius = 0;
+    std::int32_t key_cell = 0;  ///< Zero if none can be harvested.
+};
+
+/// Species that compete with each other in the same waves: those of one tier and priority, and of
+/// about one size. A layer yields to all before it, so grass need not look as far around as oaks do.
+struct Layer {
+    std::uint32_t tier = 0;
+    std::vector<SpeciesId> species;
+    Bulk bulk;
+    std::int32_t contact = 0;  ///< Two of its plants further apart than this never meet.
+    std::int32_t stray = 0;
+    double sown = 0;  ///< Candidates per square metre.
+
+    /// How far beyond an area the winners of a wave must be known, for the area's plants to be.
+    [[nodiscard]] std::int32_t margin_after(int wave) const {
+        return std::max(stray, contact) + (wave_count - 1 - wave) * 2 * (contact + stray);
+    }
+    /// How far beyond an area its candidates are sown.
+    [[nodiscard]] std::int32_t margin() const { return margin_after(0) + contact; }
+};
+
+/// Plants of `layer` and of `other` further apart than this never meet.
+std::int32_t contact_between(const Layer& layer, const Layer& other);
+
+struct Plan {
+    const World* world = nullptr;
+    std::vector<SpeciesPlan> species;
+    std::vector<Layer> layers;  ///< In the order that they are placed.
+};
+
+/// Throws an input Error for rules past placement's limits. The world must outlive the plan.
+Plan plan_placement(const World& world);
+
+}  // namespace vegbake::impl

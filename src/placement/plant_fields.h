@@ -1,0 +1,65 @@
+// Fields as a batch of plants or candidates sees them: those of the map, and each one's own.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/hash.h"
+#include "fields/sampler.h"
+#include "placement/plan.h"
+
+namespace vegbake::impl {
+
+class PlantFields {
+public:
+    explicit PlantFields(FieldSampler& sampler) : sampler_(sampler) {}
+
+    [[nodiscard]] FieldSampler& sampler() const { return sampler_; }
+
+    /// Starts a batch at the items' positions, moved by `offset`.
+    template <class Item>
+    void move_to(std::span<Item> batch, Point offset = {}) {
+        points_.resize(batch.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            points_[i] = {batch[i].position().x + offset.x, batch[i].position().z + offset.z};
+        }
+        sampler_.move_to(points_);
+    }
+
+    /// Valid until the next call. `random` is drawn afresh for each `use`.
+    template <class Item>
+    std::span<const double> values(const SpeciesPlan& species, std::span<Item> batch, FieldId field,
+                                   std::uint64_t use) {
+        const auto* own = std::get_if<OfPlant>(&sampler_.world().fields[field].source);
+        if (own == nullptr) return sampler_.values(field);
+        own_.resize(batch.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            switch (*own) {
+                case OfPlant::age: own_[i] = decode_share(batch[i].age) * species.rules->age.max; break;
+                case OfPlant::viability: own_[i] = decode_share(batch[i].viability); break;
+                case OfPlant::random: own_[i] = unit_high(derive(use, points_[i].x, points_[i].z)); break;
+            }
+        }
+        return own_;
+    }
+
+    template <class Item>
+    void multiply(const SpeciesPlan& species, std::span<Item> batch, std::span<const Factor> factors,
+                  std::uint64_t use, std::span<double> products) {
+        for (const Factor& factor : factors) {
+            multiply_by_response(factor.response, values(species, batch, factor.field, use), products);
+        }
+    }
+
+private:
+    FieldSampler& sampler_;
+    std::vector<Point> points_;
+    std::vector<double> own_;
+};
+
+/// Only a viability of exactly 0 is stored as 0.
+constexpr std::uint8_t viability_code(double viability) {
+    return std::max<std::uint8_t>(encode_share(viability), viability > 0 ? 1 : 0);
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,97 @@
+#include "placement/room.h"
+
+#include <tuple>
+
+#include "core/error.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// Indices into Room::obstacles_. The likeliest to block a place come first.
+enum ObstacleKind : std::uint8_t { own_crowns, earlier_crowns, earlier_trunks, own_keys, earlier_keys };
+
+}  // namespace
+
+Circle key_circle(const World& world, SpeciesId species, Point at) {
+    const std::optional<std::int32_t> key = network_key(world.sync, at);
+    const bool harvestable = world.species[species].harvest.has_value();
+    ensure(key || !harvestable, "a harvestable plant lies outside the grid of network keys");
+    const Point centre{4 * (key.value_or(0) >> 16), 4 * static_cast<std::int16_t>(key.value_or(0))};
+    // A point between the circles overlaps nothing.
+    return harvestable ? Circle{centre.x, centre.z, 1} : Circle{centre.x + 2, centre.z + 2, 0};
+}
+
+Circle Room::circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const {
+    if (clash == Clash::key) return key_circle(*plan_.world, species, at);
+    const SpeciesPlan& plan = plan_.species[species];
+    return {at.x, at.z, plan.grown(clash == Clash::crown ? plan.rules->radius : plan.rules->trunk_radius, scale)};
+}
+
+Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier) : plan_(plan), layer_(layer) {
+    obstacles_[earlier_trunks].clash = Clash::trunk;
+    obstacles_[own_keys].clash = obstacles_[earlier_keys].clash = Clash::key;
+    for (const Plant& plant : earlier) {
+        const Species& species = plan.world->species[plant.species];
+        obstacles_[species.tier == layer.tier ? earlier_crowns : earlier_trunks].plants.push_back(plant);
+        if (species.harvest && layer.bulk.key_cell > 0) obstacles_[earlier_keys].plants.push_back(plant);
+    }
+    for (Obstacles& obstacles : obstacles_) {
+        circles_.clear();
+        for (const Plant& plant : obstacles.plants) {
+            circles_.push_back(circle_of(obstacles.clash, plant.species, plant.scale, plant.position()));
+        }
+        obstacles.tree.build(circles_);
+    }
+}
+
+void Room::stand(std::span<const Candidate> plants) {
+    own_ = plants;
+    circles_.resize(plants.size());
+    for (std::size_t i = 0; i < plants.size(); ++i) circles_[i] = {plants[i].at.x, plants[i].at.z, plants[i].radius};
+    obstacles_[own_crowns].tree.build(circles_);
+    if (layer_.bulk.key_cell == 0) return;
+    for (std::size_t i = 0; i < plants.size(); ++i) circles_[i] = key_circle(*plan_.world, plants[i].species, plants[i].at);
+    obstacles_[own_keys].tree.build(circles_);
+}
+
+void Room::keep_free(std::vector<Circle>& places, std::span<const Candidate> candidates) {
+    for (const Obstacles& obstacles : obstacles_) {
+        if (obstacles.tree.empty()) continue;
+        std::span<const Circle> queries = places;
+        if (obstacles.clash != Clash::crown) {
+            circles_.resize(places.size());
+            for (std::size_t i = 0; i < places.size(); ++i) {
+                const Candidate& candidate = candidates[places[i].rank];
+                circles_[i] = circle_of(obstacles.clash, candidate.species, candidate.scale, {places[i].x, places[i].z});
+            }
+            queries = circles_;
+        }
+        marks_.resize(places.size());
+        obstacles.tree.mark_overlapping(queries, marks_);
+        keep_where(places, [marks = marks_.data()](const Circle&, std::size_t i) { return marks[i] == 0; });
+    }
+}
+
+Room::Blocker Room::blocker_of(const Candidate& candidate) const {
+    for (const ObstacleKind kind : {earlier_crowns, earlier_trunks, own_crowns, earlier_keys, own_keys}) {
+        const Obstacles& obstacles = obstacles_[kind];
+        if (obstacles.tree.empty()) continue;
+        // Radius, then position and species, so that the order of the search does not matter.
+        std::optional<std::tuple<std::int32_t, std::int32_t, std::int32_t, SpeciesId>> largest;
+        const auto consider = [&](const auto& plant) {
+            const Circle crown = circle_of(Clash::crown, plant.species, plant.scale, plant.position());
+            const std::tuple found(crown.radius, crown.x, crown.z, plant.species);
+            if (!largest || found > *largest) largest = found;
+        };
+        obstacles.tree.for_each_overlap(
+            circle_of(obstacles.clash, candidate.species, candidate.scale, candidate.at), [&](std::uint32_t i) {
+                obstacles.plants.empty() ? consider(own_[i]) : consider(obstacles.plants[i]);
+            });
+        if (!largest) continue;
+        const auto [radius, x, z, species] = *largest;
+        return {{obstacles.clash == Clash::key ? Outcome::Kind::key : Outcome::Kind::crowded, species}, Point{x, z}};
+    }
+    return {{Outcome::Kind::crowded, candidate.species}, std::nullopt};
+}
+
+}  // namespace vegbake::impl

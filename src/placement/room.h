@@ -1,0 +1,58 @@
+// The ground that standing plants take from the candidates of one layer.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "placement/candidate.h"
+#include "placement/funnel.h"
+#include "placement/plan.h"
+#include "placement/quadtree.h"
+
+namespace vegbake::impl {
+
+/// A circle that overlaps another exactly where two harvestable plants share a network key.
+Circle key_circle(const World& world, SpeciesId species, Point at);
+
+class Room {
+public:
+    /// `earlier` holds the plants of earlier layers, and the hand-placed ones.
+    Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier);
+
+    /// Makes these the layer's own standing plants. They must outlive the next call.
+    void stand(std::span<const Candidate> plants);
+
+    /// Keeps the places that are free. Each is a candidate's circle, with the candidate's index for a rank.
+    void keep_free(std::vector<Circle>& places, std::span<const Candidate> candidates);
+
+    struct Blocker {
+        Outcome outcome;
+        std::optional<Point> at;
+    };
+
+    /// The largest standing plant in a candidate's way. With none, it lost to its own kind in the last wave.
+    [[nodiscard]] Blocker blocker_of(const Candidate& candidate) const;
+
+private:
+    /// The three ways in which two plants can be in each other's way.
+    enum class Clash : std::uint8_t { crown, trunk, key };
+
+    struct Obstacles {
+        Clash clash = Clash::crown;
+        Quadtree tree;
+        std::vector<Plant> plants;  ///< Empty for the layer's own.
+    };
+
+    [[nodiscard]] Circle circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const;
+
+    const Plan& plan_;
+    const Layer& layer_;
+    std::span<const Candidate> own_;
+    std::array<Obstacles, 5> obstacles_;
+    std::vector<Circle> circles_;
+    std::vector<std::uint8_t> marks_;
+};
+
+}  // namespace vegbake::impl

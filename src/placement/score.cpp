@@ -1,0 +1,146 @@
+#include "placement/score.h"
+
+#include <cmath>
+#include <limits>
+
+#include "fields/habitat.h"
+
+namespace vegbake::impl {
+namespace {
+
+Outcome outcome_of(Outcome::Kind kind, std::size_t detail) {
+    return {kind, static_cast<std::uint16_t>(detail)};
+}
+
+}  // namespace
+
+Scorer::Scorer(const Plan& plan, FieldSampler& sampler) : plan_(plan), fields_(sampler) {
+    const Raster& heights = plan.world->maps[heightmap_id].raster;
+    has_holes_ = heights.type == SampleType::f32 || heights.nodata.has_value();
+}
+
+void Scorer::close_gaps() {
+    if (lost_ == 0) return;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        const bool lives = !std::isnan(draws_[i]);
+        batch_[kept] = batch_[i];
+        draws_[kept] = draws_[i];
+        chances_[kept] = chances_[i];
+        viabilities_[kept] = viabilities_[i];
+        kept += lives;
+    }
+    batch_ = batch_.first(kept);
+    for (std::vector<double>* column : {&draws_, &chances_, &viabilities_}) column->resize(kept);
+    lost_ = 0;
+}
+
+template <class Fails>
+void Scorer::drop(Outcome outcome, const Fails& fails) {
+    failed_.resize(batch_.size() + 1);
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < batch_.size(); ++i) {
+        failed_[count] = i;
+        count += static_cast<std::size_t>(fails(i)) & static_cast<std::size_t>(!std::isnan(draws_[i]));
+    }
+    for (const std::uint32_t i : std::span(failed_).first(count)) {
+        tally_->lose(batch_[i].species, batch_[i].at, outcome, batch_[i].tag);
+        draws_[i] = std::numeric_limits<double>::quiet_NaN();
+    }
+    lost_ += count;
+    if (3 * lost_ > batch_.size()) {
+        close_gaps();
+        fields_.move_to(batch_);
+    }
+}
+
+void Scorer::drop_unlucky(Outcome outcome) {
+    drop(outcome, [&](std::size_t i) { return draws_[i] >= chances_[i] * viabilities_[i]; });
+}
+
+void Scorer::score(const SpeciesPlan& species) {
+    const Species& rules = *species.rules;
+    FieldSampler& sampler = fields_.sampler();
+    if (has_holes_) {
+        const std::span<const double> heights = sampler.heights();
+        const std::span<const Vec2> rises = sampler.gradients();
+        drop({Outcome::Kind::hole}, [&](std::size_t i) { return std::isnan(heights[i] + rises[i].x + rises[i].z); });
+    }
+    if (rules.presence && !batch_.empty()) {
+        sample_presence(sampler, rules, chances_);
+        drop_unlucky({Outcome::Kind::absent});
+    }
+    for (std::size_t k = 0; k < rules.viability.size() && !batch_.empty(); ++k) {
+        multiply_by_response(rules.viability[k].response, sampler.values(rules.viability[k].field), viabilities_);
+        drop_unlucky(outcome_of(Outcome::Kind::viability, k));
+    }
+    for (const SpeciesId rival : species.rivals) {
+        if (batch_.empty()) break;
+        multiply_by_share(sampler, rules, plan_.world->species[rival], viabilities_, chances_);
+        drop_unlucky({Outcome::Kind::contest, rival});
+    }
+    if (!rules.viability.empty()) {
+        for (std::size_t i = 0; i < batch_.size(); ++i) batch_[i].viability = viability_code(viabilities_[i]);
+    }
+    for (std::size_t k = 0; k < rules.density.by.size() && !batch_.empty(); ++k) {
+        fields_.multiply(species, batch_, {&rules.density.by[k], 1}, species.key_for(Purpose::density), chances_);
+        drop_unlucky(outcome_of(Outcome::Kind::density, k));
+    }
+}
+
+void Scorer::grow(const SpeciesPlan& species) {
+    const Species& rules = *species.rules;
+    if (batch_.empty()) return;
+    if (species.scales.low == species.scales.high && rules.scale.by.empty()) {
+        for (Candidate& candidate : batch_) candidate.radius = species.radius;
+        return;
+    }
+    factors_.assign(batch_.size(), 1);
+    fields_.multiply(species, batch_, rules.scale.by, species.key_for(Purpose::scale), factors_);
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        Candidate& candidate = batch_[i];
+        factors_[i] *= species.scale_by_age(candidate.age, size_draw(candidate.id));
+        candidate.scale = species.scale_code(factors_[i]);
+        candidate.radius = species.grown(rules.radius, candidate.scale);
+    }
+    if (species.scales.low <= 0) drop({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
+}
+
+void Scorer::keep_clear(const SpeciesPlan& species) {
+    const Species& rules = *species.rules;
+    for (std::size_t k = 0; k < rules.keep_clear.size() && !batch_.empty(); ++k) {
+        const Clearance& clearance = rules.keep_clear[k];
+        const std::span<const double> distances = fields_.sampler().values(clearance.distance);
+        drop(outcome_of(Outcome::Kind::keep_clear, k), [&](std::size_t i) {
+            const double trunk = rules.trunk_radius * decode_scale(batch_[i].scale, species.scale_unit);
+            return !(distances[i] > 0 && distances[i] >= clearance.metres + trunk);
+        });
+    }
+}
+
+void Scorer::score_and_grow(std::vector<Candidate>& candidates, Tally& tally) {
+    tally_ = &tally;
+    Candidate* end = candidates.data();
+    for_each_batch(std::span(candidates), [&](std::span<Candidate> batch) {
+        const SpeciesPlan& species = plan_.species[batch[0].species];
+        // Past the cap, the candidates sown are those with the lowest draws. So where the factors
+        // bring the density back under the cap, it is met.
+        const double sown_share = species.capped > 0 ? species.sown / (species.sown + species.capped) : 1;
+        batch_ = batch;
+        draws_.resize(batch.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) draws_[i] = life_draw(batch[i].id) * sown_share;
+        chances_.assign(batch.size(), 1);
+        viabilities_.assign(batch.size(), 1);
+        fields_.move_to(batch);
+
+        score(species);
+        grow(species);
+        keep_clear(species);
+
+        close_gaps();
+        end = end == batch_.data() ? end + batch_.size() : std::copy(batch_.begin(), batch_.end(), end);
+    });
+    candidates.resize(end - candidates.data());
+}
+
+}  // namespace vegbake::impl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "placement/candidate.h"
+#include "placement/plant_fields.h"
+#include "placement/tally.h"
+
+namespace vegbake::impl {
+
+/// Decides which candidates the ground suits, and how large those grow.
+///
+/// A candidate lives if its one fixed draw is under presence x viability x share x the density's
+/// factors. Since the draw is the same wherever it tries, trying again does not undo the thinning. A
+/// loss is put down to the first factor that brings the product to the draw.
+class Scorer {
+public:
+    Scorer(const Plan& plan, FieldSampler& sampler);
+
+    /// Removes the candidates that do not live, and gives the rest viability, scale and radius.
+    void score_and_grow(std::vector<Candidate>& candidates, Tally& tally);
+
+private:
+    void score(const SpeciesPlan& species);
+    void grow(const SpeciesPlan& species);
+    void keep_clear(const SpeciesPlan& species);
+
+    template <class Fails>
+    void drop(Outcome outcome, const Fails& fails);
+    void drop_unlucky(Outcome outcome);
+    void close_gaps();
+
+    const Plan& plan_;
+    PlantFields fields_;
+    bool has_holes_;
+    Tally* tally_ = nullptr;
+
+    // The current batch. A candidate that is lost stays in it, with NaN for its draw, until enough are
+    // for it to pay to sample the fields again.
+    std::span<Candidate> batch_;
+    std::vector<double> draws_, chances_, viabilities_, factors_;
+    std::vector<std::uint32_t> failed_;
+    std::size_t lost_ = 0;
+};
+
+}  // namespace vegbake::impl

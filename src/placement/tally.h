@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "placement/funnel.h"
+
+namespace vegbake::impl {
+
+/// Candidates of one species that were lost in one cell, in one way.
+struct Loss {
+    Point at;  ///< Of the first.
+    SpeciesId species = 0;
+    Outcome outcome;
+    std::uint64_t count = 0;
+
+    [[nodiscard]] Point position() const { return at; }
+};
+
+/// Notes what became of the candidates that were lost in an area.
+struct Tally {
+    Rect area;
+    /// If set, receives each candidate singly, and none may stand for others.
+    std::vector<Fate>* fates = nullptr;
+    std::vector<Loss> losses;
+
+    void lose(SpeciesId species, Point at, Outcome outcome, std::uint64_t count = 1,
+              std::optional<Point> blocker = std::nullopt) {
+        if (!area.contains(at) || count == 0) return;
+        if (fates != nullptr) {
+            fates->push_back({species, at, outcome, blocker});
+            return;
+        }
+        // Losses come cell by cell and of few kinds, so one of the last few entries usually fits.
+        const std::size_t size = losses.size();
+        for (std::size_t back = 1; back <= std::min<std::size_t>(size, 4); ++back) {
+            Loss& loss = losses[size - back];
+            if (loss.outcome == outcome && loss.species == species && cell_at(loss.at) == cell_at(at)) {
+                loss.count += count;
+                return;
+            }
+        }
+        losses.push_back({at, species, outcome, count});
+    }
+};
+
+}  // namespace vegbake::impl
