@@ -1,6 +1,1 @@
-set(used core world io)
-if(TARGET vegbake_image)
-  list(APPEND used image)
-endif()
-vegbake_module(load USES ${used})
-target_include_directories(vegbake_load PRIVATE ${PROJECT_SOURCE_DIR}/src)
+vegbake_module(load USES core world io image)

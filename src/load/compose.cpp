@@ -1,32 +1,13 @@
 #include "load/compose.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "core/text.h"
-#include "io/json_writer.h"
+#include "load/overrides.h"
 
 namespace vegbake::impl {
 namespace {
-
-/// A null that removes nothing stays, and reads as absent: `extends` may yet find it something to remove.
-Json merged(Sources& sources, const Json& base, const Json& patch) {
-    if (base.kind != Json::Kind::object || patch.kind != Json::Kind::object) return patch;
-    sources.count_expanded(patch.place, 2 * (base.member_count + patch.member_count));
-    std::vector<JsonMember> members;
-    members.reserve(base.member_count + patch.member_count);
-    auto old = base.members().begin();
-    for (const JsonMember& member : patch.members()) {
-        while (old != base.members().end() && old->key < member.key) members.push_back(*old++);
-        const Json under = old != base.members().end() && old->key == member.key ? (old++)->value : Json{};
-        if (member.value.kind == Json::Kind::null && under.kind != Json::Kind::null) continue;
-        members.push_back({member.key, member.place, merged(sources, under, member.value)});
-    }
-    members.insert(members.end(), old, base.members().end());
-    const bool is_override = !sources[patch.place.source].label.empty();
-    return make_object(sources, is_override ? base.place : patch.place, std::move(members));
-}
 
 Json without(Sources& sources, const Json& object, std::string_view key) {
     if (!object.find(key)) return object;
@@ -39,6 +20,17 @@ std::string loop_of(std::span<const std::string> chain, const std::string& again
         text += *name + " -> ";
     }
     return text + again;
+}
+
+/// "a/b/../c" as "a/c".
+std::string without_detours(std::string path) {
+    for (std::size_t up = path.find("/../", 1); up != std::string::npos; up = path.find("/../", up + 1)) {
+        const std::size_t start = path.rfind('/', up - 1) + 1;
+        if (path.compare(start, up - start, "..") == 0) continue;
+        path.erase(start, up + 4 - start);
+        up = 0;
+    }
+    return path;
 }
 
 class Includer {
@@ -76,15 +68,14 @@ private:
     std::optional<Json> included(const Value& name) {
         const std::optional<std::uint32_t> source = name.read_source();
         if (!source) return std::nullopt;
-        // One file can go by many paths, but includes itself whenever its text comes round again.
         const Source& file = sources_[*source];
         for (const std::string& earlier : chain_) {
-            if (earlier != file.path && !(chain_.size() >= limits::include_depth &&
-                                          sources_[sources_.read(earlier)].text == file.text)) {
-                continue;
+            // Behind a link, ".." leads elsewhere than it seems to, so the texts must agree too.
+            if (without_detours(earlier) == without_detours(file.path) &&
+                sources_[sources_.read(earlier)].text == file.text) {
+                sources_.fatal(name.place(), name.key_path(),
+                               "a file includes itself: " + loop_of(chain_, earlier));
             }
-            sources_.fatal(name.place(), name.key_path(),
-                           "a file includes itself: " + loop_of(chain_, earlier));
         }
         if (chain_.size() > limits::include_depth || ++count_ > limits::included_files) {
             sources_.fatal(name.place(), name.key_path(),
@@ -98,90 +89,6 @@ private:
     std::vector<std::string> chain_;
     std::size_t count_ = 0;
 };
-
-/// The first key of a dotted path. A key that exists may itself hold dots.
-std::string_view first_key(const Json& object, std::string_view path) {
-    for (std::size_t end = path.size(); end != std::string_view::npos && end > 0;
-         end = path.rfind('.', end - 1)) {
-        if (object.find(path.substr(0, end))) return path.substr(0, end);
-    }
-    return path.substr(0, path.find('.'));
-}
-
-/// The item that has this index or `name`.
-std::optional<std::size_t> item_called(const Json& list, std::string_view key) {
-    for (std::size_t i = 0; i < list.items.size(); ++i) {
-        const JsonMember* name = list.items[i].find("name");
-        if (name && name->value.text == key) return i;
-    }
-    std::size_t index = list.items.size();
-    const bool whole =
-        std::from_chars(key.data(), key.data() + key.size(), index).ptr == key.data() + key.size();
-    return whole && index < list.items.size() ? std::optional(index) : std::nullopt;
-}
-
-Json with_override(Sources& sources, const Json& base, std::string_view path, const Json& value) {
-    if (path.empty()) return merged(sources, base, value);
-    const std::string_view key = first_key(base, path);
-    const std::string_view rest = path.substr(std::min(key.size() + 1, path.size()));
-    if (base.kind == Json::Kind::list) {
-        const std::optional<std::size_t> index = item_called(base, key);
-        if (!index) {
-            sources.fault(value.place, "",
-                          fmt::format("no item {} in a list of {}; give an item's name, or its index from 0",
-                                      in_quotes(key), base.items.size()));
-            return base;
-        }
-        sources.count_expanded(value.place, base.items.size());
-        std::vector<Json> items(base.items.begin(), base.items.end());
-        items[*index] = with_override(sources, items[*index], rest, value);
-        if (items[*index].kind == Json::Kind::null) items.erase(items.begin() + static_cast<int>(*index));
-        return {.kind = Json::Kind::list, .place = base.place, .items = sources.keep(std::move(items))};
-    }
-    sources.count_expanded(value.place, base.member_count);
-    std::vector<JsonMember> members(base.members().begin(), base.members().end());
-    auto member = std::partition_point(members.begin(), members.end(),
-                                       [&](const JsonMember& other) { return other.key < key; });
-    if (member == members.end() || member->key != key)
-        member = members.insert(member, {key, value.place, {}});
-    member->value = with_override(sources, member->value, rest, value);
-    return make_object(sources, base.kind == Json::Kind::object ? base.place : value.place,
-                       std::move(members));
-}
-
-/// `a.b[0].c` as `a.b.0.c`, or nothing if it is no path.
-std::optional<std::string> dotted_path(std::string_view written) {
-    std::string path(written.substr(0, written.find_last_not_of(' ') + 1));
-    std::erase(path, ']');
-    std::replace(path.begin(), path.end(), '[', '.');
-    const bool valid = !path.empty() && path.front() != '.' && path.back() != '.' &&
-                       path.find("..") == std::string::npos &&
-                       std::cmp_less(std::count(path.begin(), path.end(), '.'), limits::nesting);
-    return valid ? std::optional(path) : std::nullopt;
-}
-
-Json overridden(Sources& sources, const Json& rules, std::string_view setting) {
-    const std::size_t equals = std::min(setting.find('='), setting.size());
-    const std::string label = "--set " + in_quotes(setting);
-    const std::uint32_t source = sources.add(
-        {sources[0].path, std::string(setting.substr(std::min(equals + 1, setting.size()))), label});
-    const std::string_view text = sources[source].text;
-    const std::optional<std::string> path = dotted_path(setting.substr(0, equals));
-    if (!path || text.empty() || !is_utf8(setting)) {
-        sources.fault({source}, "", "write KEY=VALUE in UTF-8, as in species.pine.density=300");
-        return rules;
-    }
-    if (first_key(rules, *path) == "include") {
-        sources.fault({source}, "", "includes are read before any override; list this one in a rule file");
-        return rules;
-    }
-    const bool is_json = text.find_first_of("{[\"") == 0 || text == "true" || text == "false" ||
-                         text == "null" || parse_number(text);
-    const std::optional<Json> value = is_json
-                                          ? parse_json(sources, source)
-                                          : Json{.kind = Json::Kind::text, .place = {source}, .text = text};
-    return value ? with_override(sources, rules, sources.keep(*path), *value) : rules;
-}
 
 class Heredity {
 public:
@@ -264,6 +171,23 @@ private:
 };
 
 }  // namespace
+
+Json merged(Sources& sources, const Json& base, const Json& patch) {
+    if (base.kind != Json::Kind::object || patch.kind != Json::Kind::object) return patch;
+    sources.count_expanded(patch.place, 2 * (base.member_count + patch.member_count));
+    std::vector<JsonMember> members;
+    members.reserve(base.member_count + patch.member_count);
+    auto old = base.members().begin();
+    for (const JsonMember& member : patch.members()) {
+        while (old != base.members().end() && old->key < member.key) members.push_back(*old++);
+        const Json under = old != base.members().end() && old->key == member.key ? (old++)->value : Json{};
+        if (member.value.kind == Json::Kind::null && under.kind != Json::Kind::null) continue;
+        members.push_back({member.key, member.place, merged(sources, under, member.value)});
+    }
+    members.insert(members.end(), old, base.members().end());
+    const bool is_override = !sources[patch.place.source].label.empty();
+    return make_object(sources, is_override ? base.place : patch.place, std::move(members));
+}
 
 Json compose_rules(Sources& sources, const std::string& path, std::span<const std::string> overrides) {
     const std::optional<Json> whole = Includer(sources).rules_of(sources.read(path));

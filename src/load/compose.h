@@ -9,6 +9,9 @@
 
 namespace vegbake::impl {
 
+/// A null that removes nothing stays, and reads as absent: `extends` may yet find it something to remove.
+Json merged(Sources& sources, const Json& base, const Json& patch);
+
 /// The rule file over those that it includes, under the overrides. Throws if one cannot be parsed.
 Json compose_rules(Sources& sources, const std::string& path, std::span<const std::string> overrides);
 

@@ -138,6 +138,15 @@ std::optional<CsvTable> find_csv_table(std::string_view text, const std::vector<
     return std::nullopt;
 }
 
+bool is_remark(const std::vector<CsvCell>& row, const std::vector<CsvCell>& header) {
+    // A lone cell is no plant, but in a longer row "#" may start a name or a spreadsheet's "#REF!".
+    const std::string& first = row[0].text;
+    if (first.starts_with("# ") || (first.starts_with('#') && row.size() == 1)) return true;
+    return std::equal(
+        row.begin(), row.end(), header.begin(), header.end(),
+        [](const CsvCell& cell, const CsvCell& name) { return column_name(cell.text) == name.text; });
+}
+
 void CsvNumbers::learn(std::string_view cell) {
     if (cell.find_first_of(".,") == std::string_view::npos) return;
     const std::optional<char> mark = own_decimal_mark(with_plain_signs(cell));

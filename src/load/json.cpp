@@ -241,19 +241,6 @@ private:
     std::vector<Step> steps_;
 };
 
-void append_json_string(std::string& out, std::string_view text) {
-    out += '"';
-    for (const char letter : text) {
-        if (static_cast<unsigned char>(letter) < ' ') {
-            out += fmt::format("\\u{:04x}", static_cast<int>(letter));
-            continue;
-        }
-        if (letter == '"' || letter == '\\') out += '\\';
-        out += letter;
-    }
-    out += '"';
-}
-
 std::string canonical_number(std::string_view written) {
     // A whole number may be an identifier with more digits than a double holds.
     const std::string_view digits = written.substr(written.starts_with('-') ? 1 : 0);
@@ -282,7 +269,7 @@ Json make_object(Sources& sources, Place place, std::vector<JsonMember> members)
 
 void append_compact_json(std::string& out, const Json& json, std::size_t longest) {
     switch (json.kind) {
-        case Json::Kind::text: append_json_string(out, json.text.substr(0, longest)); return;
+        case Json::Kind::text: out += json_quoted(json.text.substr(0, longest)); return;
         case Json::Kind::number: out += canonical_number(json.text); return;
         case Json::Kind::null:
         case Json::Kind::boolean: out += json.text; return;
@@ -294,7 +281,7 @@ void append_compact_json(std::string& out, const Json& json, std::size_t longest
     for (std::size_t i = 0; i < json.items.size() + json.member_count && out.size() <= longest; ++i) {
         if (i > 0) out += ',';
         if (!list) {
-            append_json_string(out, json.members()[i].key.substr(0, longest));
+            out += json_quoted(json.members()[i].key.substr(0, longest));
             out += ':';
         }
         append_compact_json(out, list ? json.items[i] : json.members()[i].value, longest);

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "load/compose.h"
 #include "load/draft.h"
+#include "load/overrides.h"
 
 namespace vegbake::impl {
 namespace {
@@ -138,30 +139,27 @@ void check_templates(Draft& draft, const std::vector<Value>& templates) {
     draft.world.fields.resize(fields);
 }
 
-/// Catches `--set species.pin.density=3`, which would otherwise define a new species.
-bool is_mistyped_override(const World& world, const Value& rules) {
-    if (rules.sources()[rules.place().source].label.empty() || !rules.is_object() || rules["radius"])
-        return false;
-    std::vector<std::string> others;
-    for (const Species& species : world.species) {
-        if (species.name != rules.key()) others.push_back(species.name);
-    }
-    rules.fail_at_key(
-        fmt::format("no species {}{}", in_quotes(rules.key()), did_you_mean(rules.key(), others)));
-    return true;
+/// Catches `--set species.pin.density=3`, which would otherwise start a new species.
+bool is_mistyped_override(const Value& rules) {
+    const bool complete = rules["radius"] && (rules["density"] || rules["pattern"] || rules["placed"]);
+    return !rules.sources()[rules.place().source].label.empty() && rules.is_object() && !complete &&
+           !rules["extends"];
 }
 
-void read_all_species(Draft& draft, const std::vector<Value>& all, const Value& sync) {
+void read_all_species(Draft& draft, const std::vector<Value>& all, const Value& top) {
     World& world = draft.world;
     std::map<std::uint64_t, std::size_t> salts;
     bool keys_checked = false;
     for (std::size_t id = 0; id < all.size(); ++id) {
         const Value& rules = all[id];
         Species& species = world.species[id];
-        if (is_mistyped_override(world, rules)) continue;
+        if (is_mistyped_override(rules)) {
+            rules.fail_at_key(no_such_species(top["species"].json(), rules.key()));
+            continue;
+        }
         read_species(draft, rules, species, static_cast<SpeciesId>(id));
         if (species.harvest && !std::exchange(keys_checked, true)) {
-            check_network_keys(world, sync ? sync : rules["harvest"]);
+            check_network_keys(world, top["sync"] ? top["sync"] : rules["harvest"]);
         }
         const auto [twin, added] = salts.try_emplace(species.salt, id);
         if (added || !rules.is_object()) continue;
@@ -191,7 +189,7 @@ void read_rules(Draft& draft, const Value& rules) {
     read_fields(draft, rules);
     world.wind = read_wind(draft, rules["wind"]);
     check_templates(draft, lineage.templates);
-    read_all_species(draft, lineage.species, rules["sync"]);
+    read_all_species(draft, lineage.species, rules);
 }
 
 }  // namespace

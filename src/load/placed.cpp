@@ -99,7 +99,9 @@ public:
         const std::vector<std::size_t> columns = columns_of(table->header, *source);
         const CsvNumbers numbers = learn_numbers(table->rows, columns, *source);
         std::size_t own = 0, all = 0;
-        for (std::vector<CsvCell> cells; table->rows.next(cells); ++all) {
+        for (std::vector<CsvCell> cells; table->rows.next(cells);) {
+            if (is_remark(cells, table->header)) continue;
+            ++all;
             PlacedRow row = named_row(cells, columns, *source);
             if (!is_for_this_species(row)) continue;
             read_numbers(row, cells, columns, numbers);
