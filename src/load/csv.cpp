@@ -91,9 +91,9 @@ CsvCell CsvRows::cell() {
     const std::size_t start = at_;
     while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
     cell.text += text_.substr(start, at_ - start);
-    if (cell.text.size() > limits::data_bytes) {
+    if (cell.text.size() > limits::string_bytes) {
         fault_ = {cell.offset,
-                  fmt::format("this cell is past the limit of {} bytes", with_commas(limits::data_bytes))};
+                  fmt::format("this cell is past the limit of {} bytes", with_commas(limits::string_bytes))};
         return {};
     }
     if (!is_utf8(cell.text)) cell.text = from_windows_1252(cell.text);

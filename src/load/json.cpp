@@ -111,7 +111,7 @@ private:
         Json json{.place = here(), .text = word()};
         if (json.text == "true" || json.text == "false") {
             json.kind = Json::Kind::boolean;
-        } else if (parse_number(json.text)) {
+        } else if (json.text.size() <= limits::number_bytes && parse_number(json.text)) {
             json.kind = Json::Kind::number;
         } else if (json.text != "null") {
             const bool numeric = json.text.find_first_of("+-.0123456789") == 0;
@@ -198,6 +198,10 @@ private:
                 stop(opening, "this text has no closing quote on its line");
         }
         const std::string_view written = text_.substr(start, at_++ - start);
+        if (written.size() > limits::string_bytes) {
+            stop(opening,
+                 fmt::format("this text is past the limit of {} bytes", with_commas(limits::string_bytes)));
+        }
         if (!is_utf8(written)) {
             fault(opening, "this text is not UTF-8; save the file as UTF-8");
             return sources_.keep(from_windows_1252(written));
@@ -258,6 +262,7 @@ const JsonMember* Json::find(std::string_view key) const {
 }
 
 std::optional<Json> parse_json(Sources& sources, std::uint32_t source) {
+    sources.count_scanned({source}, sources[source].text.size());
     return JsonParser(sources, source).document();
 }
 
@@ -269,7 +274,7 @@ Json make_object(Sources& sources, Place place, std::vector<JsonMember> members)
 
 void append_compact_json(std::string& out, const Json& json, std::size_t longest) {
     switch (json.kind) {
-        case Json::Kind::text: out += json_quoted(json.text.substr(0, longest)); return;
+        case Json::Kind::text: out += json_quoted(json.text); return;
         case Json::Kind::number: out += canonical_number(json.text); return;
         case Json::Kind::null:
         case Json::Kind::boolean: out += json.text; return;
@@ -281,7 +286,7 @@ void append_compact_json(std::string& out, const Json& json, std::size_t longest
     for (std::size_t i = 0; i < json.items.size() + json.member_count && out.size() <= longest; ++i) {
         if (i > 0) out += ',';
         if (!list) {
-            out += json_quoted(json.members()[i].key.substr(0, longest));
+            out += json_quoted(json.members()[i].key);
             out += ':';
         }
         append_compact_json(out, list ? json.items[i] : json.members()[i].value, longest);

@@ -5,13 +5,16 @@
 
 namespace vegbake::impl::limits {
 
-inline constexpr std::size_t text_bytes = 48'000'000;  ///< Rule, GeoJSON and CSV files together.
+inline constexpr std::size_t text_bytes = 32'000'000;     ///< Rule, GeoJSON and CSV files together.
+inline constexpr std::size_t scanned_bytes = 48'000'000;  ///< Counted again at each use.
 inline constexpr std::size_t json_values = 1'000'000;
 inline constexpr std::size_t expanded_values = 2'000'000;  ///< Counted again for each heir of `extends`.
 inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t include_depth = 16;
 inline constexpr std::size_t included_files = 256;
 inline constexpr std::size_t extends_depth = 32;
+inline constexpr std::size_t string_bytes = 65'536;  ///< Of a JSON string or a CSV cell.
+inline constexpr std::size_t number_bytes = 400;
 inline constexpr std::size_t name_bytes = 200;
 inline constexpr std::size_t path_bytes = 4096;
 inline constexpr std::size_t faults = 200;

@@ -89,6 +89,7 @@ public:
     void add_file(const Value& name) {
         const std::optional<std::uint32_t> source = name.read_source();
         if (!source) return;
+        sources_.count_scanned(name.place(), sources_[*source].text.size());
         std::optional<CsvTable> table = find_csv_table(sources_[*source].text, {"x", "z"});
         if (!table) {
             const bool workbook = sources_[*source].text.starts_with("PK\x03\x04");

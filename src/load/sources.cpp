@@ -104,6 +104,14 @@ void Sources::count_parsed(Place place) {
                       with_commas(limits::json_values)));
 }
 
+void Sources::count_scanned(Place place, std::size_t bytes) {
+    scanned_ += bytes;
+    if (scanned_ <= limits::scanned_bytes) return;
+    fatal(place, "",
+          fmt::format("past the limit of {} of text, counting it again wherever it is inherited or reused",
+                      size_in_words(limits::scanned_bytes)));
+}
+
 void Sources::count_expanded(Place place, std::size_t values) {
     expanded_ += values;
     if (expanded_ <= limits::expanded_values) return;

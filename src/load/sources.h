@@ -70,6 +70,7 @@ public:
     /// Count work against the limits, and are fatal past them.
     void count_parsed(Place place);
     void count_expanded(Place place, std::size_t values);
+    void count_scanned(Place place, std::size_t bytes);
 
     std::vector<Warning> warnings;
 
@@ -83,7 +84,7 @@ private:
     std::vector<std::shared_ptr<const void>> kept_;
     /// From the source, the offset and what is wrong, to the key path.
     std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, std::string> faults_;
-    std::size_t faults_noted_ = 0, bytes_ = 0, parsed_ = 0, expanded_ = 0;
+    std::size_t faults_noted_ = 0, bytes_ = 0, parsed_ = 0, expanded_ = 0, scanned_ = 0;
 };
 
 }  // namespace vegbake::impl

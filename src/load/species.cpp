@@ -139,7 +139,7 @@ std::string read_data(const Value& rules) {
     std::string data;
     if (!rules) return data;
     append_compact_json(data, rules.json(), limits::data_bytes);
-    rules.sources().count_expanded(rules.place(), data.size() / 8);
+    rules.sources().count_scanned(rules.place(), data.size());
     if (data.size() > limits::data_bytes)
         rules.fail("past the limit of {} bytes", with_commas(limits::data_bytes));
     return data;

@@ -365,6 +365,7 @@ std::optional<std::size_t> Value::choice(std::string_view words) const {
 std::string Value::written_path(std::string_view fallback) const {
     const std::optional<std::string_view> read = text();
     if (!read) return std::string(fallback);
+    sources_->count_scanned(place(), read->size());
     constexpr std::string_view controls = "\b\f\n\r\t", letters = "bfnrt";
     std::string path;
     for (const char letter : read->substr(0, limits::path_bytes + 1)) {

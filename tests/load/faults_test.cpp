@@ -185,7 +185,7 @@ TEST_CASE("rules past a limit are refused before any image is read") {
          "limit of 32 generations"},
         {R"("templates": {"t": {"density": 1, "radius": 1, "data": ")" + repeated("a", 60'000) +
              R"("}}, "species": {)" + numbered(R"("s{}": {{"extends": "t"}},)", 1000) + "}",
-         "counting each again wherever it is inherited"},
+         "counting it again wherever it is inherited"},
         {numbered(R"("k{}": 1,)", 300) + R"("species": {})", "too many faults to go on"}};
     for (const Mistake& mistake : mistakes) {
         Project project;
