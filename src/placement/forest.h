@@ -11,6 +11,7 @@
 #include "core/jobs.h"
 #include "fields/sampler.h"
 #include "placement/funnel.h"
+#include "placement/reach.h"
 
 namespace vegbake::impl {
 
@@ -36,6 +37,7 @@ public:
 
     [[nodiscard]] const World& world() const;
     [[nodiscard]] const Fields& fields() const;
+    [[nodiscard]] const Reach& reach() const { return reach_; }
 
     /// Called on any thread with each cell. What it returns, if anything, is then called in the
     /// cells' ascending order, one at a time.
@@ -56,8 +58,8 @@ public:
                  std::vector<Plant>& out) const override;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    Reach reach_;
+    std::unique_ptr<struct Nursery> nursery_;
 };
 
 }  // namespace vegbake::impl

@@ -7,14 +7,15 @@ std::string describe(const World& world, SpeciesId species, Outcome outcome) {
     const auto name_of = [&](FieldId field) { return world.fields[field].name; };
     switch (outcome.kind) {
         case Outcome::Kind::placed: break;
-        case Outcome::Kind::capped: return "more than the ground can hold";
+        case Outcome::Kind::capped: return "over the density cap";
         case Outcome::Kind::hole: return "holes in the terrain";
         case Outcome::Kind::absent: return "outside \"in\"";
         case Outcome::Kind::viability: return "viability." + name_of(rules.viability[outcome.detail].field);
         case Outcome::Kind::contest: return "contest with " + world.species[outcome.detail].name;
         case Outcome::Kind::density: return "density.by." + name_of(rules.density.by[outcome.detail].field);
         case Outcome::Kind::scale: return "scale.by";
-        case Outcome::Kind::keep_clear: return "keep_clear." + name_of(rules.keep_clear[outcome.detail].target);
+        case Outcome::Kind::keep_clear:
+            return "keep_clear." + name_of(rules.keep_clear[outcome.detail].target);
         case Outcome::Kind::crowded: return "crowded by " + world.species[outcome.detail].name;
         case Outcome::Kind::key: return "network key taken by " + world.species[outcome.detail].name;
     }

@@ -2,21 +2,16 @@
 
 #include <array>
 
+#include "placement/directions.h"
+
 namespace vegbake::impl {
 namespace {
 
 constexpr int table_size = 256;
 
-struct ThrowTables {
-    std::array<Vec2, table_size> directions;
-    /// The quantiles of a half-Gaussian that is cut off at 3 sigma.
-    std::array<double, table_size + 1> distances;
-};
-
-ThrowTables make_throw_tables() {
-    ThrowTables tables{};
-    for (int i = 0; i < table_size; ++i) tables.directions[i] = direction_of((i + 0.5) * (360.0 / table_size));
-
+/// The quantiles of a half-Gaussian that is cut off at 3 sigma.
+std::array<double, table_size + 1> make_throws() {
+    std::array<double, table_size + 1> throws{};
     constexpr int slices = 512;
     constexpr double width = 3.0 / slices, log2_of_e = 1.4426950408889634;
     std::array<double, slices + 1> below{};
@@ -27,9 +22,9 @@ ThrowTables make_throw_tables() {
     for (int i = 0, slice = 0; i <= table_size; ++i) {
         const double wanted = below.back() * i / table_size;
         while (below[slice + 1] < wanted) ++slice;
-        tables.distances[i] = width * (slice + (wanted - below[slice]) / (below[slice + 1] - below[slice]));
+        throws[i] = width * (slice + (wanted - below[slice]) / (below[slice + 1] - below[slice]));
     }
-    return tables;
+    return throws;
 }
 
 }  // namespace
@@ -45,13 +40,13 @@ GroveSpreader::Member GroveSpreader::born(std::uint64_t id, double final_age) co
 }
 
 void GroveSpreader::cast(Member& seed, const Member& parent) const {
-    static const ThrowTables tables = make_throw_tables();
+    static const std::array<double, table_size + 1> throws = make_throws();
     const std::uint64_t hash = draw(seed.id, Draw::cast);
     const double quantile = unit_high(hash) * table_size;
     const int below = floor_to_int(quantile);
-    const double beyond = mix(tables.distances[below], tables.distances[below + 1], quantile - below);
+    const double beyond = mix(throws[below], throws[below + 1], quantile - below);
     const double distance = parent.radius + seed.radius + beyond * species_.spread;
-    seed.place = parent.place + tables.directions[hash % table_size] * distance;
+    seed.place = parent.place + random_direction(hash) * distance;
 }
 
 void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, std::vector<Candidate>& out) {
@@ -83,7 +78,8 @@ void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, st
     for (const Member& member : family_) {
         const Point at{founder.x + round_to_int(member.place.x * units_per_metre),
                        founder.z + round_to_int(member.place.z * units_per_metre)};
-        if (area.contains(at)) out.push_back({.at = at, .id = member.id, .species = species_.id, .age = member.age});
+        if (area.contains(at))
+            out.push_back({.at = at, .id = member.id, .species = species_.id, .age = member.age});
     }
 }
 

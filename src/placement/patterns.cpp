@@ -1,6 +1,7 @@
 #include "placement/patterns.h"
 
 #include "placement/by_cell.h"
+#include "placement/directions.h"
 #include "placement/groves.h"
 
 namespace vegbake::impl {
@@ -11,7 +12,7 @@ Candidate row_candidate(const SpeciesPlan& species, Vec2 place) {
     const std::uint64_t id = derive(species.key_for(Purpose::pattern), exact.x, exact.z);
     if (const double jitter = species.rules->pattern->jitter; jitter > 0) {
         const std::uint64_t hash = draw(id, Draw::jitter);
-        place = place + direction_of(360 * unit_high(hash)) * (jitter * std::sqrt(unit_low(hash)));
+        place = place + random_direction(hash) * (jitter * std::sqrt(unit_high(hash)));
     }
     return {.at = to_units(place), .id = id, .species = species.id, .age = lone_age(species, id)};
 }
@@ -56,7 +57,8 @@ int places_round(double metres, double spacing) {
 template <class Visit>
 void walk(const RowPath& path, double spacing, const Visit& visit) {
     const double metres = path.metres();
-    const int count = path.closed ? places_round(metres, spacing) : floor_to_int(metres / spacing + row_slack) + 1;
+    const int count =
+        path.closed ? places_round(metres, spacing) : floor_to_int(metres / spacing + row_slack) + 1;
     if (path.closed) spacing = metres / count;
     int next = 0;
     double start = 0;
@@ -81,7 +83,8 @@ void sow_grid(const SpeciesPlan& species, const Pattern::Grid& grid, const Rect&
     const Rect near = grown(area, to_units_up(species.rules->pattern->jitter) + 1);
     const auto indices = [&](Vec2 axis, double spacing) {
         Range range{unbounded, -unbounded};
-        for (const Point corner : {Point{near.x0, near.z0}, {near.x1, near.z0}, {near.x0, near.z1}, {near.x1, near.z1}}) {
+        for (const Point corner :
+             {Point{near.x0, near.z0}, {near.x1, near.z0}, {near.x0, near.z1}, {near.x1, near.z1}}) {
             const double index = dot(to_metres(corner) - grid.origin, axis) / spacing;
             range = {std::min(range.low, index), std::max(range.high, index)};
         }
@@ -130,7 +133,9 @@ std::vector<Candidate> sow_along(const World& world, const SpeciesPlan& species)
     }
     // Where two paths meet, both give the same candidate.
     std::sort(all.begin(), all.end(), [](const Candidate& a, const Candidate& b) { return a.id < b.id; });
-    all.erase(std::unique(all.begin(), all.end(), [](const Candidate& a, const Candidate& b) { return a.id == b.id; }), all.end());
+    all.erase(std::unique(all.begin(), all.end(),
+                          [](const Candidate& a, const Candidate& b) { return a.id == b.id; }),
+              all.end());
     sort_by_cell(all);
     return all;
 }

@@ -46,7 +46,8 @@ void plan_sowing(SpeciesPlan& plan) {
     plan.capped = asked - plan.sown;
     if (!species.groves) return;
 
-    const double radius = species.radius * species.scale.base.high * std::max(species.scale.young, species.scale.old);
+    const double radius =
+        species.radius * species.scale.base.high * std::max(species.scale.young, species.scale.old);
     const double size = std::max(species.groves->size, 1.0), steps = std::max(plan.steps, 1);
     plan.spread = species.groves->spread.value_or(radius * std::sqrt(size) / 2);
     // Room for all but a freak line of descent, whose seed is then cast from the founder.
@@ -66,7 +67,8 @@ SpeciesPlan plan_species(const World& world, SpeciesId id) {
     plan_sowing(plan);
 
     const double key_cell = species.harvest ? world.sync.cell : 0;
-    const double widest = std::max(2 * std::max(species.radius, species.trunk_radius) * largest_scale(species), key_cell);
+    const double widest =
+        std::max(2 * std::max(species.radius, species.trunk_radius) * largest_scale(species), key_cell);
     const double jitter = species.pattern ? species.pattern->jitter : 0;
     const double reach = std::max({widest * margin_in_diameters, plan.grove_extent, jitter});
     if (!(reach <= max_reach_metres)) {
@@ -76,6 +78,7 @@ SpeciesPlan plan_species(const World& world, SpeciesId id) {
             species.name, reach, max_reach_metres,
             reach == plan.grove_extent ? "groves.spread or groves.size" : "radius or scale");
     }
+    plan.largest_scale = encode_scale(largest_scale(species), plan.scale_unit);
     const std::uint16_t largest = plan.scale_code(plan.scales.high);
     plan.radius = plan.grown(species.radius, largest);
     plan.trunk_radius = plan.grown(species.trunk_radius, largest);
@@ -97,7 +100,8 @@ std::vector<Layer> plan_layers(const World& world, const std::vector<SpeciesPlan
         const Species& species = *plan.rules;
         if (plan.sown == 0 && !species.pattern) continue;
         // Rows go first: a gap in an avenue shows, and one in a wood does not.
-        Layer& layer = by_order[{species.tier, -std::int64_t{species.priority}, !species.pattern, -size_class(plan)}];
+        Layer& layer =
+            by_order[{species.tier, -std::int64_t{species.priority}, !species.pattern, -size_class(plan)}];
         layer.tier = species.tier;
         layer.species.push_back(plan.id);
         layer.bulk.radius = std::max(layer.bulk.radius, plan.radius);
@@ -121,19 +125,26 @@ void refuse_too_many(const Plan& plan) {
         sown += species.sown;
         if (densest == nullptr || species.sown > densest->sown) densest = &species;
         if (const double count = count_along(world, *species.rules); !(count <= max_row_candidates)) {
-            throw input_error("species.{}.pattern: its rows hold about {:.3g} plants, and the limit is {:.3g}; "
-                              "raise its spacing", species.rules->name, count, max_row_candidates);
+            throw input_error(
+                "species.{}.pattern: its rows hold about {:.3g} plants, and the limit is {:.3g}; "
+                "raise its spacing",
+                species.rules->name, count, max_row_candidates);
         }
     }
     if (densest == nullptr) return;
-    const std::string key = "species." + densest->rules->name + (densest->rules->pattern ? ".pattern" : ".density");
+    const std::string key =
+        "species." + densest->rules->name + (densest->rules->pattern ? ".pattern" : ".density");
     if (!(sown <= max_candidates_per_square_metre)) {
-        throw input_error("{}: the species together ask for {:.4g} plants a square metre, and the limit is {:.0f}; "
-                          "density is per hectare", key, sown, max_candidates_per_square_metre);
+        throw input_error(
+            "{}: the species together ask for {:.4g} plants a square metre, and the limit is {:.0f}; "
+            "density is per hectare",
+            key, sown, max_candidates_per_square_metre);
     }
     if (const double count = sown * hectares(world.terrain.bounds) * 10'000; count > max_candidates) {
-        throw input_error("{}: the species together ask for about {:.3g} plants, and the limit is {:.3g}; "
-                          "lower the density, or split the terrain into several worlds", key, count, max_candidates);
+        throw input_error(
+            "{}: the species together ask for about {:.3g} plants, and the limit is {:.3g}; "
+            "lower the density, or split the terrain into several worlds",
+            key, count, max_candidates);
     }
 }
 

@@ -13,7 +13,24 @@ inline constexpr int tries_by_wave[] = {1, 4, 6, 9};
 inline constexpr int wave_count = std::size(tries_by_wave);
 
 /// What a species' hashes are for. Each value keeps its number: changing one moves plants.
-enum class Purpose : std::uint8_t { lone, grove, pattern, capped, dress, density, scale, lean, color, when };
+enum class Purpose : std::uint8_t {
+    lone,
+    grove,
+    pattern,
+    capped,
+    density,
+    scale,
+    yaw,
+    wobble,
+    lean,
+    offset,
+    color,
+    variant,
+    when
+};
+
+/// A field's gradient is its change from this far to one side of a plant to as far on the other.
+inline constexpr std::int32_t heading_step = units_per_metre;
 
 /// Lengths are in lattice units, unless they are doubles.
 struct SpeciesPlan {
@@ -25,8 +42,9 @@ struct SpeciesPlan {
 
     double scale_unit = 1;
     Range scales;
-    std::int32_t radius = 0, trunk_radius = 0;  ///< The largest, hand-placed plants aside.
-    std::int32_t stray = 0;                     ///< How far along x and z a loser tries again.
+    std::uint16_t largest_scale = unit_scale_code;  ///< Hand-placed plants included.
+    std::int32_t radius = 0, trunk_radius = 0;      ///< The largest, hand-placed plants aside.
+    std::int32_t stray = 0;                         ///< How far along x and z a loser tries again.
 
     double sown = 0;    ///< Candidates per square metre.
     double capped = 0;  ///< What the density asks for beyond that.

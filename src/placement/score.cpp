@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/error.h"
 #include "fields/habitat.h"
 
 namespace vegbake::impl {
@@ -14,7 +15,8 @@ Outcome outcome_of(Outcome::Kind kind, std::size_t detail) {
 
 }  // namespace
 
-Scorer::Scorer(const Plan& plan, FieldSampler& sampler) : plan_(plan), fields_(sampler) {
+Scorer::Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground)
+    : plan_(plan), fields_(sampler), ground_(ground) {
     const Raster& heights = plan.world->maps[heightmap_id].raster;
     has_holes_ = heights.type == SampleType::f32 || heights.nodata.has_value();
 }
@@ -64,14 +66,16 @@ void Scorer::score(const SpeciesPlan& species) {
     if (has_holes_) {
         const std::span<const double> heights = sampler.heights();
         const std::span<const Vec2> rises = sampler.gradients();
-        drop({Outcome::Kind::hole}, [&](std::size_t i) { return std::isnan(heights[i] + rises[i].x + rises[i].z); });
+        drop({Outcome::Kind::hole},
+             [&](std::size_t i) { return std::isnan(heights[i] + rises[i].x + rises[i].z); });
     }
     if (rules.presence && !batch_.empty()) {
         sample_presence(sampler, rules, chances_);
         drop_unlucky({Outcome::Kind::absent});
     }
     for (std::size_t k = 0; k < rules.viability.size() && !batch_.empty(); ++k) {
-        multiply_by_response(rules.viability[k].response, sampler.values(rules.viability[k].field), viabilities_);
+        multiply_by_response(rules.viability[k].response, sampler.values(rules.viability[k].field),
+                             viabilities_);
         drop_unlucky(outcome_of(Outcome::Kind::viability, k));
     }
     for (const SpeciesId rival : species.rivals) {
@@ -83,7 +87,8 @@ void Scorer::score(const SpeciesPlan& species) {
         for (std::size_t i = 0; i < batch_.size(); ++i) batch_[i].viability = viability_code(viabilities_[i]);
     }
     for (std::size_t k = 0; k < rules.density.by.size() && !batch_.empty(); ++k) {
-        fields_.multiply(species, batch_, {&rules.density.by[k], 1}, species.key_for(Purpose::density), chances_);
+        fields_.multiply(species, batch_, {&rules.density.by[k], 1}, species.key_for(Purpose::density),
+                         chances_);
         drop_unlucky(outcome_of(Outcome::Kind::density, k));
     }
 }
@@ -103,7 +108,8 @@ void Scorer::grow(const SpeciesPlan& species) {
         candidate.scale = species.scale_code(factors_[i]);
         candidate.radius = species.grown(rules.radius, candidate.scale);
     }
-    if (species.scales.low <= 0) drop({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
+    if (species.scales.low <= 0)
+        drop({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
 }
 
 void Scorer::keep_clear(const SpeciesPlan& species) {
@@ -128,7 +134,10 @@ void Scorer::score_and_grow(std::vector<Candidate>& candidates, Tally& tally) {
         const double sown_share = species.capped > 0 ? species.sown / (species.sown + species.capped) : 1;
         batch_ = batch;
         draws_.resize(batch.size());
-        for (std::size_t i = 0; i < batch.size(); ++i) draws_[i] = life_draw(batch[i].id) * sown_share;
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            ensure(ground_.contains(batch[i].at), "a candidate lies beyond its layer's margin");
+            draws_[i] = life_draw(batch[i].id) * sown_share;
+        }
         chances_.assign(batch.size(), 1);
         viabilities_.assign(batch.size(), 1);
         fields_.move_to(batch);

@@ -16,7 +16,8 @@ namespace vegbake::impl {
 /// loss is put down to the first factor that brings the product to the draw.
 class Scorer {
 public:
-    Scorer(const Plan& plan, FieldSampler& sampler);
+    /// Reading outside `ground` would make the declared reach untrue, so that is checked.
+    Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground);
 
     /// Removes the candidates that do not live, and gives the rest viability, scale and radius.
     void score_and_grow(std::vector<Candidate>& candidates, Tally& tally);
@@ -33,6 +34,7 @@ private:
 
     const Plan& plan_;
     PlantFields fields_;
+    Rect ground_;
     bool has_holes_;
     Tally* tally_ = nullptr;
 

@@ -1,0 +1,18 @@
+// Gives standing plants their height, rotation, colour and variant. Each comes from its own hash of
+// the plant's position, so changing the rules for one changes no other, and moves nothing.
+#pragma once
+
+#include <span>
+
+#include "placement/hand_placed.h"
+#include "placement/plant_fields.h"
+
+namespace vegbake::impl {
+
+/// The plants are of the sampler's tier. It is fastest when those of a species follow each other.
+void dress(const Plan& plan, PlantFields& fields, std::span<Plant> plants);
+
+/// The rules fill in whatever was not given.
+Plant dress(const Plan& plan, PlantFields& fields, const HandPlaced& placed);
+
+}  // namespace vegbake::impl
