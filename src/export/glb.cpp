@@ -161,7 +161,8 @@ private:
         return {to_metres(bounds_of(cell).x0), 0, to_metres(bounds_of(cell).z0)};
     }
 
-    std::string primitives_for(const SpeciesInfo& species, const std::string& asset) {
+    std::string primitives_for(const SpeciesInfo& species, std::size_t variant) {
+        const std::string& asset = species.variants[variant].asset;
         const std::string extension = extension_of(asset);
         if (scene_.assets.files != nullptr && (extension == "glb" || extension == "gltf")) {
             const auto [known, fresh] = assets_.try_emplace(asset);
@@ -172,7 +173,8 @@ private:
                 }
             } catch (const Error& error) {
                 result_.warnings.push_back(
-                    {"stand-in", fmt::format("{} is drawn as a stand-in: {}", species.name, error.what())});
+                    {"stand-in", fmt::format("{} is drawn as a stand-in: {}", model_name(species, variant),
+                                             error.what())});
             }
             if (!known->second.empty()) return known->second;
         }
@@ -184,7 +186,7 @@ private:
         const VariantInfo& variant = species.variants[model.second];
         JsonWriter json;
         json.begin_object().member("name", model_name(species, model.second));
-        json.key("primitives").raw(primitives_for(species, variant.asset));
+        json.key("primitives").raw(primitives_for(species, model.second));
         json.key("extras").begin_object().member("asset", variant.asset).member("impostor", variant.impostor);
         json.key("lod").begin_object().member("impostor", species.lod.impostor);
         json.member("cull", species.lod.cull).end();

@@ -23,6 +23,15 @@ int run_export(const Arguments& arguments) {
                           .jobs = jobs_from(arguments)};
     const Reader reader(files.read(input), input);
 
+    LoadedWorld terrain;
+    if (arguments.has("--terrain")) {
+        require_scene_format(options.format);
+        Arguments rules = arguments;
+        rules.given["world"] = {arguments.text("--terrain")};
+        terrain = load_world_from(rules, outputs);
+        options.terrain = terrain.world.get();
+    }
+
     AtomicFile file(outputs[0]);
     const ExportResult result = export_bake(reader, options, file);
     refuse_overwriting(outputs, result.inputs);
@@ -57,14 +66,15 @@ Command export_command() {
                      .repeats = true},
                     {"--region", "x0,z0,x1,z1",
                      "Only the plants in this rectangle, in the bake's own metres"},
+                    {"--terrain", "WORLD", "Add the ground of this rule file to a .glb or .usda"},
                     {"--assets", "DIR",
                      "Where a .glb export finds the species' models; beside the bake by default"},
                     {"--threads", "N", "How many threads to use; one for each core by default"},
                     {.name = "--quiet", .help = "Print only warnings and errors", .alias = "-q"}},
         .examples = {{"vegbake export foliage.bin -o trees.csv --engine unreal --species oak,pine",
                       "Two species as a table, in Unreal's axes and centimetres"},
-                     {"vegbake export foliage.bin -o scene.glb --region 0,0,256,256",
-                      "A corner of the world, for a glTF viewer"}},
+                     {"vegbake export foliage.bin -o scene.glb --terrain world.json --region 0,0,256,256",
+                      "A corner of the world with its ground, for a glTF viewer"}},
         .run = run_export};
 }
 
