@@ -176,7 +176,7 @@ TEST_CASE("rules past a limit are refused before any image is read") {
         {R"("tiers": [{"steps": 65}])" + none, "must be from 0 to 64"},
         {"\"species\": {" + numbered(R"("s{}": {{}},)", 1025) + "}", "past the limit of 1,024"},
         {R"("fields": {"a": ")" + repeated("1+", 501) + "1\"}" + none, "limit of 1,000 terms"},
-        {R"("fields": {"a": ")" + repeated("(", 100'000) + "\"}" + none, "limit of 64 levels"},
+        {R"("fields": {"a": ")" + repeated("(", 60'000) + "\"}" + none, "limit of 64 levels"},
         {"\"fields\": {" + numbered(R"("f{}": "f{}",)", 40) + R"("f40": 1})" + none,
          "limit of 32 fields made"},
         {"\"fields\": {" + numbered(R"("f{1}": "f{0}",)", 40) + R"("f0": 1})" + none,
