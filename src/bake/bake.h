@@ -1,9 +1,12 @@
 // The main job: grows an area and streams it into an instance file.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/error.h"
@@ -18,11 +21,24 @@ struct BakeOptions {
     Jobs jobs;
     /// Receives the share that is done, from one thread at a time.
     std::function<void(double)> progress;
+    const std::atomic<bool>* cancel = nullptr;
 };
 
 struct StageTime {
     std::string stage;
     double seconds = 0;
+};
+
+class Stopwatch {
+public:
+    /// The time since the last lap, or since it was made.
+    StageTime lap(std::string stage) {
+        const auto before = std::exchange(last_, std::chrono::steady_clock::now());
+        return {std::move(stage), std::chrono::duration<double>(last_ - before).count()};
+    }
+
+private:
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
 struct BakeResult {
@@ -34,6 +50,9 @@ struct BakeResult {
     std::vector<Warning> warnings;  ///< Without those that the rules allow.
     std::vector<StageTime> times;   ///< By the wall clock, in the order that the stages ran.
 };
+
+/// One of `count` bands of whole cells, from north to south. It is empty if there are too few rows.
+Rect shard_of(const Rect& area, std::uint32_t index, std::uint32_t count);
 
 BakeResult bake(const Forest& forest, const BakeOptions& options, Output& output);
 

@@ -164,6 +164,10 @@ void AtomicFile::write(std::span<const std::uint8_t> bytes) {
     }
 }
 
+bool AtomicFile::is_stream() const {
+    return state_->temporary.empty();
+}
+
 bool AtomicFile::commit() {
     State& state = *state_;
     try {

@@ -40,6 +40,9 @@ public:
 
     void write(std::span<const std::uint8_t> bytes) override;
 
+    /// Whether the name is that of a device or a pipe, which gets the bytes at once.
+    [[nodiscard]] bool is_stream() const;
+
     /// Leaves a file that already has these bytes untouched, its time too, and then returns false.
     bool commit();
 

@@ -1,0 +1,1 @@
+vegbake_module(bake USES format placement)

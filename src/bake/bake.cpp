@@ -1,0 +1,50 @@
+#include "bake/bake.h"
+
+#include "bake/warnings.h"
+#include "format/writer.h"
+
+namespace vegbake::impl {
+
+Rect shard_of(const Rect& area, std::uint32_t index, std::uint32_t count) {
+    const Rect cells = grid_cover(area, cell_shift);
+    const auto edge = [&](std::int64_t i) {
+        return static_cast<std::int32_t>(cells.z0 + cells.depth() * i / count) * cell_units;
+    };
+    const Rect band = intersection(area, {area.x0, edge(index), area.x1, edge(index + 1)});
+    return band.empty() ? Rect{} : band;
+}
+
+BakeResult bake(const Forest& forest, const BakeOptions& options, Output& output) {
+    const World& world = forest.world();
+    BakeResult result{
+        .area = options.area, .reach = forest.reach(), .funnels = std::vector<Funnel>(world.species.size())};
+    Stopwatch stopwatch;
+
+    const Header header =
+        describe_bake(world, options.area, {result.reach.metres, result.reach.whole_terrain}, options.jobs);
+    result.times.push_back(stopwatch.lap("fingerprint"));
+
+    Writer writer(output, header);
+    const Rect cells = grid_cover(options.area, cell_shift);
+    const auto cell_count = static_cast<double>(cells.width() * cells.depth());
+    double done = 0;
+    forest.grow(
+        options.area, options.jobs,
+        [&](GrownCell&& grown) {
+            return [&, encoded = encode_cell(header, grown.cell, grown.plants),
+                    funnels = std::move(grown.funnels)] {
+                writer.add(encoded);
+                result.plants += encoded.entry.count;
+                for (std::size_t i = 0; i < funnels.size(); ++i) result.funnels[i] += funnels[i];
+                if (options.progress) options.progress(++done / cell_count);
+            };
+        },
+        options.cancel);
+    result.bytes = writer.finish();
+    result.times.push_back(stopwatch.lap("place"));
+
+    result.warnings = warn_of_losses(world, result.funnels, options.area == world.terrain.bounds);
+    return result;
+}
+
+}  // namespace vegbake::impl

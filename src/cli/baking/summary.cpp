@@ -1,0 +1,47 @@
+#include "cli/baking/summary.h"
+
+#include "bake/warnings.h"
+#include "core/text.h"
+#include "inspect/phrases.h"
+
+namespace vegbake::impl {
+namespace {
+
+std::string what_took_the_rest(const World& world, SpeciesId id, const Funnel& funnel) {
+    constexpr std::size_t most_named = 3;
+    const auto losses = losses_of(funnel);
+    const auto share = [&](std::uint64_t count) {
+        return percent(static_cast<double>(count) / static_cast<double>(funnel.asked()));
+    };
+    std::string text;
+    std::uint64_t others = 0;
+    for (std::size_t i = 0; i < losses.size(); ++i) {
+        if (i >= most_named && losses.size() > most_named + 1) {
+            others += losses[i].second;
+            continue;
+        }
+        text += fmt::format("{}{} {}", i > 0 ? ", " : "", share(losses[i].second),
+                            describe(world, id, losses[i].first));
+    }
+    return others > 0 ? fmt::format("{}, {} other", text, share(others)) : text;
+}
+
+}  // namespace
+
+std::string bake_summary(const World& world, const BakeResult& result, const std::string& output) {
+    std::vector<std::vector<std::string>> rows{{"species", "asked", "placed", "what took the rest"}};
+    for (std::size_t id = 0; id < world.species.size(); ++id) {
+        const Funnel& funnel = result.funnels[id];
+        rows.push_back({world.species[id].name, with_commas(funnel.asked()), with_commas(funnel.placed()),
+                        what_took_the_rest(world, static_cast<SpeciesId>(id), funnel)});
+    }
+    double seconds = 0;
+    for (const StageTime& time : result.times) seconds += time.seconds;
+    return in_columns(rows, "lrrl") +
+           fmt::format("\n{}{}{}, {}, in {:.2f} s. Edits reach {:.0f} m{}.\n", output,
+                       output.empty() ? "" : ": ", counted(result.plants, "plant"),
+                       size_in_words(result.bytes), seconds, std::ceil(result.reach.metres),
+                       result.reach.whole_terrain ? ", or any distance for heights" : "");
+}
+
+}  // namespace vegbake::impl

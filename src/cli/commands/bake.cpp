@@ -1,0 +1,38 @@
+#include "cli/baking/job.h"
+#include "cli/common.h"
+
+namespace vegbake::impl {
+namespace {
+
+int run_bake(const Arguments& arguments) {
+    if (arguments.text("--output").empty() && !arguments.has("--preview") && !arguments.has("--report")) {
+        throw input_error("say where the plants go, as in: vegbake {} -o foliage.bin",
+                          arguments.text("world"));
+    }
+    BakeSession session;
+    return run_bake_job(arguments, session);
+}
+
+}  // namespace
+
+Command bake_command() {
+    return {
+        "bake",
+        "Grow a world's plants into an instance file",
+        world_options({
+            {"--output", "FILE", "The instance file; needed unless there is a --preview or --report", "-o"},
+            {"--preview", "PNG", "Also draw the plants from above"},
+            {"--report", "JSON", "Also write counts, histograms and times, for CI"},
+            {"--region", "X0,Z0,X1,Z1", "Bake only this rectangle, in metres, without its far edges"},
+            {"--shard", "I/N", "Bake only the I-th of N bands, counting from 0"},
+            {"--strict", "", "Exit with 1 if there is a warning"},
+            {"--quiet", "", "Print only warnings and errors", "-q"},
+        }),
+        {{"vegbake world.json -o foliage.bin", "Bake a world; the word bake may be left out"},
+         {"vegbake world.json --preview top.png --set species.pine.density=300", "Try a change"},
+         {"vegbake world.json -o part3.bin --shard 3/8", "Bake one part, for merge to join"}},
+        run_bake,
+    };
+}
+
+}  // namespace vegbake::impl
