@@ -120,7 +120,8 @@ private:
                 if (&entry != &heir) known.emplace_back(other);
             }
         }
-        extends.fail("no species or template {}{}", in_quotes(name), did_you_mean(name, known));
+        extends.fail("no species or template {}{}", in_quotes(name),
+                     extends.sources().suggestion(name, known, std::identity{}));
         return nullptr;
     }
 

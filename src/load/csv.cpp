@@ -13,6 +13,12 @@ namespace {
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
+/// ASCII without spaces or quotes, as nearly every cell is.
+bool is_plain(std::string_view text) {
+    return std::all_of(text.begin(), text.end(),
+                       [](unsigned char letter) { return letter > '\'' && letter < 0x7f; });
+}
+
 std::string_view trimmed(std::string_view text) {
     for (std::size_t before = 0; before != text.size();) {
         before = text.size();
@@ -39,6 +45,7 @@ std::string with_plain_signs(std::string_view cell) {
                                                            {no_break_space, '\''},
                                                            {"\xe2\x80\xaf", '\''},
                                                            {"\xe2\x80\x99", '\''}};
+    if (is_plain(cell)) return std::string(cell);
     std::string number;
     if (cell.starts_with('\'')) cell.remove_prefix(1);
     while (!cell.empty()) {
@@ -96,6 +103,7 @@ CsvCell CsvRows::cell() {
                   fmt::format("this cell is past the limit of {} bytes", with_commas(limits::string_bytes))};
         return {};
     }
+    if (is_plain(cell.text)) return cell;
     if (!is_utf8(cell.text)) cell.text = from_windows_1252(cell.text);
     cell.text = std::string(trimmed(cell.text));
     return cell;
@@ -148,7 +156,8 @@ bool is_remark(const std::vector<CsvCell>& row, const std::vector<CsvCell>& head
 }
 
 void CsvNumbers::learn(std::string_view cell) {
-    if (cell.find_first_of(".,") == std::string_view::npos) return;
+    const auto is_news = [&](char letter) { return letter == ',' || (letter == '.' && !has_points_); };
+    if (std::none_of(cell.begin(), cell.end(), is_news)) return;
     const std::optional<char> mark = own_decimal_mark(with_plain_signs(cell));
     has_points_ = has_points_ || mark == '.';
     has_commas_ = has_commas_ || mark == ',';

@@ -70,7 +70,7 @@ void read_fields(Draft& draft, const Value& rules);
 void settle_ranges(Draft& draft);
 
 /// `; did you mean ...`, or other help with a name that is no field's.
-std::string field_hint(const Draft& draft, std::string_view name);
+std::string field_hint(const Draft& draft, Sources& sources, std::string_view name);
 
 /// The map that an entry of `maps` made.
 std::optional<MapId> map_named(const Draft& draft, const Value& name);

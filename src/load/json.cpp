@@ -221,6 +221,7 @@ private:
     static std::string unescaped(std::string_view rest) {
         constexpr std::string_view written = "\"\\/bfnrt", meant = "\"\\/\b\f\n\r\t";
         std::string text;
+        text.reserve(rest.size());
         while (!rest.empty()) {
             if (const std::optional<char32_t> unit = take_code_unit(rest)) {
                 std::string_view after = rest;

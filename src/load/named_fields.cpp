@@ -149,8 +149,9 @@ private:
     FieldId lookup(std::string_view name, const Value& user, Place place) {
         const auto named = draft_.field_names.find(name);
         if (named != draft_.field_names.end()) return named->second;
-        user.sources().fault(place, user.key_path(),
-                             fmt::format("no field {}{}", in_quotes(name), field_hint(draft_, name)));
+        user.sources().fault(
+            place, user.key_path(),
+            fmt::format("no field {}{}", in_quotes(name), field_hint(draft_, user.sources(), name)));
         return 0;
     }
 
@@ -270,7 +271,7 @@ void settle_ranges(Draft& draft) {
     }
 }
 
-std::string field_hint(const Draft& draft, std::string_view name) {
+std::string field_hint(const Draft& draft, Sources& sources, std::string_view name) {
     if (name == "age" || name == "viability" || name == "random" || name == "edge") {
         return R"(; that of the plant itself serves only in "density", "scale", "color", "lean" and "when")";
     }
@@ -279,10 +280,7 @@ std::string field_hint(const Draft& draft, std::string_view name) {
         return fmt::format(R"(; for a species' plants, add a field {{ "distance_to": {}, "limit": 20 }})",
                            in_quotes(std::string(prefixed ? "" : species_prefix) + std::string(name)));
     }
-    std::vector<std::string> known;
-    known.reserve(draft.field_names.size());
-    for (const auto& named : draft.field_names) known.push_back(named.first);
-    return did_you_mean(name, known);
+    return sources.suggestion(name, draft.field_names, [](const auto& named) { return named.first; });
 }
 
 std::optional<MapId> map_named(const Draft& draft, const Value& name) {
@@ -293,8 +291,9 @@ std::optional<MapId> map_named(const Draft& draft, const Value& name) {
         if (draft.world.maps[id].name == wanted) return id;
         known.push_back(draft.world.maps[id].name);
     }
-    if (!wanted.empty())
-        name.fail(R"(no entry {} in "maps"{})", in_quotes(wanted), did_you_mean(wanted, known));
+    if (wanted.empty()) return std::nullopt;
+    name.fail(R"(no entry {} in "maps"{})", in_quotes(wanted),
+              name.sources().suggestion(wanted, known, std::identity{}));
     return std::nullopt;
 }
 
@@ -302,10 +301,8 @@ std::optional<SpeciesId> species_named(const World& world, std::string_view name
                                        bool at_key) {
     const std::optional<SpeciesId> id = find_species(world, name);
     if (id || at.is_partial()) return id;
-    std::vector<std::string> known;
-    known.reserve(world.species.size());
-    for (const Species& species : world.species) known.push_back(species.name);
-    const std::string fault = fmt::format("no species {}{}", in_quotes(name), did_you_mean(name, known));
+    const std::string fault = fmt::format("no species {}{}", in_quotes(name),
+                                          at.sources().suggestion(name, world.species, &Species::name));
     at_key ? at.fail_at_key(fault) : at.fail_with(fault);
     return std::nullopt;
 }

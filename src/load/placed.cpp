@@ -57,14 +57,6 @@ std::optional<std::size_t> item_named(const std::vector<Item>& items, std::strin
     return item == items.end() ? std::nullopt : std::optional(static_cast<std::size_t>(item - items.begin()));
 }
 
-template <class Item>
-std::string nearest_name(const std::vector<Item>& items, std::string_view cell) {
-    std::vector<std::string> known;
-    known.reserve(items.size());
-    for (const Item& item : items) known.push_back(item.name);
-    return did_you_mean(cell, known);
-}
-
 class PlacedReader {
 public:
     PlacedReader(Draft& draft, const Value& rules, const Species& species)
@@ -133,6 +125,13 @@ private:
         sources_.warnings.push_back({"unread_cells", sources_.describe(place, key_path_, what)});
     }
 
+    void count_plants(Place place, std::size_t plants) {
+        if (plants <= limits::placed_plants) return;
+        sources_.fatal(
+            place, key_path_,
+            fmt::format("past the limit of {} hand-placed plants", with_commas(limits::placed_plants)));
+    }
+
     /// For each cell of the header, its column, or `key` for one that is not read.
     std::vector<std::size_t> columns_of(const std::vector<CsvCell>& header, std::uint32_t source) {
         std::vector<std::size_t> columns;
@@ -150,8 +149,12 @@ private:
         return columns;
     }
 
+    /// A first pass, which also refuses a list that is too long before any plant is made.
     CsvNumbers learn_numbers(CsvRows rows, const std::vector<std::size_t>& columns, std::uint32_t source) {
         CsvNumbers numbers(rows.separator());
+        const auto named = static_cast<std::size_t>(
+            std::find(columns.begin(), columns.end(), PlacedRow::species) - columns.begin());
+        std::size_t plants = draft_.placed_plants;
         for (std::vector<CsvCell> cells; rows.next(cells);) {
             if (++draft_.csv_rows > limits::csv_rows) {
                 sources_.fatal(
@@ -160,6 +163,8 @@ private:
                                 "reads them; give each species a file of its own",
                                 with_commas(limits::csv_rows)));
             }
+            if (named >= cells.size() || cells[named].text == species_.name)
+                count_plants({source, cells[0].offset}, ++plants);
             for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
                 if (columns[i] >= PlacedRow::x && columns[i] < PlacedRow::key) numbers.learn(cells[i].text);
             }
@@ -213,8 +218,9 @@ private:
         if (const std::optional<std::size_t> id = item_named(all, name))
             return all[*id].name == species_.name;
         if (unknown_species_.size() < limits::faults && unknown_species_.insert(name).second) {
-            warn(row.places[PlacedRow::species], fmt::format("no species {}, so its plants are left out{}",
-                                                             in_quotes(name), nearest_name(all, name)));
+            warn(row.places[PlacedRow::species],
+                 fmt::format("no species {}, so its plants are left out{}", in_quotes(name),
+                             sources_.suggestion(name, all, &Species::name)));
         }
         return false;
     }
@@ -276,7 +282,7 @@ private:
         if (const auto index = item_named(species_.variants, name)) return static_cast<std::uint8_t>(*index);
         fault(row.places[PlacedRow::variant],
               fmt::format("{} has no variant {}{}", in_quotes(species_.name), in_quotes(name),
-                          nearest_name(species_.variants, name)));
+                          sources_.suggestion(name, species_.variants, &Variant::name)));
         return std::nullopt;
     }
 
@@ -302,11 +308,7 @@ private:
 
     void add(const PlacedRow& row) {
         if (row.faulty) return;
-        if (++draft_.placed_plants > limits::placed_plants) {
-            sources_.fatal(
-                row.place, key_path_,
-                fmt::format("past the limit of {} hand-placed plants", with_commas(limits::placed_plants)));
-        }
+        count_plants(row.place, ++draft_.placed_plants);
         const Vec2 given{row.numbers[PlacedRow::x].value_or(0), row.numbers[PlacedRow::z].value_or(0)};
         PlacedPlant plant{.position = to_units(given),
                           .y = number(row, PlacedRow::y, {-max_coordinate, max_coordinate}),

@@ -120,7 +120,7 @@ std::optional<FieldId> SpeciesScope::field(std::string_view name, const Value& a
     } else {
         if (subject == Subject::plant) id = field_of_plant(name);
         if (id || at.is_partial()) return id;
-        std::string hint = field_hint(draft_, name);
+        std::string hint = field_hint(draft_, at.sources(), name);
         if (hint.empty() && subject == Subject::plant) {
             hint = did_you_mean(name, split_words("age viability random edge"));
         }
@@ -158,6 +158,7 @@ std::vector<Factor> SpeciesScope::factors(const Value& rules, Subject subject, d
         if (id && std::holds_alternative<EdgeField>(world().fields[*id].source)) range.high = unbounded;
         Response response = read_response(member, range, !id || is_bearing(world(), *id), most);
         if (!id) continue;
+        rules.sources().count_expanded(member.place(), 4);  // A factor costs as much as that many values.
         ask_about(*id, largest_asked(response));
         list.push_back({*id, std::move(response)});
     }

@@ -69,7 +69,7 @@ std::string Sources::describe(Place place, std::string_view key_path, std::strin
 
 void Sources::fault(Place place, std::string_view key_path, std::string what) {
     faults_.try_emplace({place.source, place.offset, std::move(what)}, key_path);
-    // Repeats are not shown, but each has cost a search for a suggestion.
+    // Repeats are not shown, but they take time too.
     if (++faults_noted_ >= 20 * limits::faults || faults_.size() >= limits::faults) {
         throw input_error("{}\n{}: too many faults to go on; mend these first", fault_list(),
                           sources_[0].path);

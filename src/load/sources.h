@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "io/files.h"
 
 namespace vegbake::impl {
@@ -67,6 +69,19 @@ public:
     /// Throws an input Error that lists the faults in the order of the files, if there are any.
     void throw_faults() const;
 
+    /// `; did you mean "slope"?` from the names of these things, until such searches have taken too long.
+    template <class Things, class NameOf>
+    [[nodiscard]] std::string suggestion(std::string_view typed, const Things& things, NameOf name_of) {
+        constexpr std::size_t most_compared = 40'000'000;
+        std::vector<std::string> known;
+        for (const auto& thing : things) {
+            if (compared_ > most_compared) return "";
+            known.emplace_back(std::invoke(name_of, thing));
+            compared_ += (typed.size() + 8) * (known.back().size() + 8);
+        }
+        return did_you_mean(typed, known);
+    }
+
     /// Count work against the limits, and are fatal past them.
     void count_parsed(Place place);
     void count_expanded(Place place, std::size_t values);
@@ -84,7 +99,7 @@ private:
     std::vector<std::shared_ptr<const void>> kept_;
     /// From the source, the offset and what is wrong, to the key path.
     std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, std::string> faults_;
-    std::size_t faults_noted_ = 0, bytes_ = 0, parsed_ = 0, expanded_ = 0, scanned_ = 0;
+    std::size_t faults_noted_ = 0, bytes_ = 0, parsed_ = 0, expanded_ = 0, scanned_ = 0, compared_ = 0;
 };
 
 }  // namespace vegbake::impl

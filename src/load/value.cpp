@@ -373,6 +373,7 @@ std::string Value::written_path(std::string_view fallback) const {
         if (control != std::string_view::npos) path += '\\';
         path += control != std::string_view::npos ? letters[control] : letter;
     }
+    path.shrink_to_fit();
     if (path.size() > limits::path_bytes) {
         fail("this path is past the limit of {} bytes", with_commas(limits::path_bytes));
     } else if (path.empty() || has_control_character(path)) {
