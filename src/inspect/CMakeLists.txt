@@ -1,11 +1,4 @@
-set(used core world io image load fields format picture)
-foreach(module placement bake)
-  if(TARGET vegbake_${module})
-    list(APPEND used ${module})
-  endif()
-endforeach()
-vegbake_module(inspect USES ${used})
-target_include_directories(vegbake_inspect PRIVATE ${PROJECT_SOURCE_DIR}/src)
+vegbake_module(inspect USES core world io image load fields placement format bake picture)
 
 include(Embed)
 vegbake_embed(vegbake_inspect starter_template starter/rules.jsonc)
