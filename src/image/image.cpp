@@ -5,6 +5,10 @@
 
 #include "core/text.h"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace vegbake::impl {
 
 Rect window_pixels(Range x, Range z, std::int32_t width, std::int32_t height, std::int32_t extra) {
@@ -42,6 +46,16 @@ void check_decoded_bytes(std::int64_t bytes) {
 SampleBuffer::SampleBuffer(std::size_t size)
     : owner(static_cast<std::uint8_t*>(std::calloc(size + 1, 1)), [](std::uint8_t* at) { std::free(at); }) {
     if (!owner) throw std::bad_alloc();
+}
+
+SampleBuffer dense_buffer(std::size_t size) {
+    SampleBuffer buffer(size);
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t page = 2 << 20;
+    const std::size_t lead = (page - reinterpret_cast<std::uintptr_t>(buffer.data()) % page) % page;
+    if (size >= lead + page) ::madvise(buffer.data() + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+#endif
+    return buffer;
 }
 
 Plane::Plane(std::int32_t width, std::int32_t height, SampleType type)

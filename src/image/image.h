@@ -77,6 +77,9 @@ struct SampleBuffer {
     std::shared_ptr<std::uint8_t> owner;
 };
 
+/// For a buffer that will be written in full: asks for large pages, which are faster to fault in.
+SampleBuffer dense_buffer(std::size_t size);
+
 /// A raster being filled, in tightly packed rows.
 struct Plane {
     Plane(std::int32_t width, std::int32_t height, SampleType type);

@@ -94,14 +94,12 @@ SampleBuffer inflate_png(const Bytes& file, const PngFile& png, std::span<const 
     for (const PngPass& pass : passes) size += (png.row_bytes(pass.width) + 1) * pass.height;
     if (size > png.data_size * max_deflate_ratio)
         throw damaged("PNG", "it holds too few pixels for its size");
-    std::vector<std::uint8_t> joined;
-    if (png.data.size() > 1) {
-        joined.reserve(png.data_size);
-        for (const ByteView part : png.data) joined.insert(joined.end(), part.begin(), part.end());
-        release_pages(file, 0, file.view.size());
-    }
-    SampleBuffer rows(size);
-    if (!inflate_exactly(joined.empty() ? png.data[0] : ByteView(joined), {rows.data(), size})) {
+    const SampleBuffer joined = dense_buffer(png.data_size);
+    std::uint8_t* end = joined.data();
+    for (const ByteView part : png.data) end = std::copy(part.begin(), part.end(), end);
+    release_pages(file, 0, file.view.size());
+    SampleBuffer rows = dense_buffer(size);
+    if (!inflate_exactly({joined.data(), png.data_size}, {rows.data(), size})) {
         throw damaged("PNG", "its pixels do not decompress");
     }
     return rows;
@@ -162,7 +160,7 @@ std::vector<Channel> apply_png_palette(const PngFile& png, const Raster& indices
         table[index][3] = index < png.transparency.size() ? png.transparency[index] : 255;
     }
     const std::ptrdiff_t pitch = std::ptrdiff_t{count} * png.width;
-    const SampleBuffer pixels(pitch * png.height + 1);
+    const SampleBuffer pixels = dense_buffer(pitch * png.height + 1);
     std::uint8_t* to = pixels.data();
     for (std::int32_t y = 0; y < png.height; ++y) {
         for (const std::uint8_t index : ByteView(sample_address(indices, 0, y), png.width)) {

@@ -4,7 +4,7 @@
 
 #include "image/channels.h"
 #include "image/decode.h"
-#include "image/regions.h"
+#include "image/labels.h"
 #include "image/values.h"
 
 namespace vegbake::impl {

@@ -43,7 +43,7 @@ void subtract_row(const std::uint8_t* row, const std::uint8_t* above, std::uint8
 std::vector<std::uint8_t> png_of_samples(ImageShape shape, const std::uint8_t* pixels, std::size_t sample) {
     const std::size_t pitch = sample * shape.channels * shape.width;
     const std::vector<std::uint8_t> zeros(pitch);
-    const SampleBuffer rows((pitch + 1) * shape.height);
+    const SampleBuffer rows = dense_buffer((pitch + 1) * shape.height);
     for (std::int32_t y = 0; y < shape.height; ++y, pixels += pitch) {
         std::uint8_t* to = rows.data() + y * (pitch + 1);
         to[0] = 2;

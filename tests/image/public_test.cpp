@@ -9,17 +9,24 @@
 #include "reading.h"
 #include "support/sandbox.h"
 
-#if VEGBAKE_HAS_TINYEXR
-#include <tinyexr.h>
-#endif
-
 namespace vegbake::test {
 namespace {
 
 constexpr int crop_width = 131, crop_height = 97;
 
-/// `digest_of` over every band, as GDAL 3.6 reads the file (the TGA: as Pillow 9 does).
+/// `digest_of` over every channel, as OpenEXR 3.1 or GDAL 3.6 reads the file (the TGA: Pillow 9).
 const std::map<std::string, std::uint64_t> outside_digests{
+    {"AllHalfValues.exr", 0xcbccf89a},
+    {"ColorCodedLevels.exr", 0x7d806330},
+    {"Garden.exr", 0x112f5f8a},
+    {"GrayRampsHorizontal.exr", 0xbbfeb4a6},
+    {"PeriodicPattern.exr", 0xc0c31059},
+    {"WideFloatRange.exr", 0xa602dc98},
+    {"stripes.exr", 0x3cfcdbc4},
+    {"t01.exr", 0x80ec71d1},
+    {"t08.exr", 0x80ec71d1},
+    {"multipart.exr", 0xfb9424c6},
+    {"chan_RGBA.exr", 0x4e1c2ff5},
     {"srtm_gl3_colorado.asc", 0x4885411},
     {"west_bijou_gully.asc", 0xac12223b},
     {"whitebox_DEM.tif", 0xe19f4dc6},
@@ -93,20 +100,6 @@ std::string against_stb(const std::string& path) {
                    });
 }
 
-std::string against_tinyexr([[maybe_unused]] const std::string& path) {
-    std::string verdict = "exact";
-#if VEGBAKE_HAS_TINYEXR
-    float* rgba = nullptr;
-    int width = 0, height = 0;
-    if (LoadEXR(&rgba, &width, &height, path.c_str(), nullptr) != TINYEXR_SUCCESS)
-        return "TinyEXR cannot read it";
-    verdict = against(path, {"r", "g", "b"}, width, height,
-                      [&](int x, int z, int channel) { return rgba[4 * (z * width + x) + channel]; });
-    std::free(rgba);
-#endif
-    return verdict;
-}
-
 /// To so many bits of significand; ties go to even, or else up.
 double rounded_to_bits(double value, int bits, bool to_even) {
     const double unit = std::ldexp(1, std::ilogb(value) + 1 - bits);
@@ -118,14 +111,13 @@ std::string against_generated_exr(const std::string& path, const std::string& na
         {"chan_R", {"r"}},
         {"chan_RG", {"r", "g"}},
         {"chan_RGB", {"r", "g", "b"}},
-        {"chan_RGBA", {"r", "g", "b"}},
+
         {"chan_YA", {"Y", "a"}},
         {"chan_Z", {"Z"}},
         {"chan_height.Y", {"height"}},
         {"chan_height", {"height"}},
         {"chan_height_mask_water", {"height", "mask", "water"}},
-        {"chan_layered", {"r", "ViewLayer.Combined.G", "Combined.B"}},
-        {"multipart", {"height", "mask"}}};
+        {"chan_layered", {"r", "ViewLayer.Combined.G", "Combined.B"}}};
     const auto channels = named.find(name.substr(0, name.size() - 4));
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     return against(path, channels == named.end() ? std::vector<std::string>{"Y"} : channels->second,
@@ -147,14 +139,13 @@ std::string against_generated_other(const std::string& path, const std::string& 
             return std::array{100, 55, 0, 100}[channel];
         });
     }
-    if (name.starts_with("RGB") || name.starts_with("rgb")) {
+    if (name.starts_with("RGB") || name.starts_with("rgb8") || name.starts_with("rgba")) {
         static const Truth splat =
             decode_png_by_stb(read_whole(root + "terrains/jme_mountains/alpha1.png")).truth();
         std::vector<std::string> channels{"r", "g", "b"};
         if (name[3] == 'A' || name[3] == 'a') channels.emplace_back("a");
-        return against(path, channels, crop_width, crop_height, [&](int x, int z, int channel) {
-            return splat(200 + x, 400 + z, channel) * (name.starts_with("rgb16") ? 257 : 1);
-        });
+        return against(path, channels, crop_width, crop_height,
+                       [&](int x, int z, int channel) { return splat(200 + x, 400 + z, channel); });
     }
     ImageSource source = unscaled(path);
     if (name.starts_with("131x97") || name.starts_with("truth"))
@@ -182,7 +173,7 @@ std::string verdict_on(const std::filesystem::path& file, const Truth& metres) {
         return digest_of(path) == known->second ? "exact" : "another digest";
     }
     if (name.ends_with(".png")) return against_stb(path);
-    if (path.find("formats/exr/") != std::string::npos) return against_tinyexr(path);
+
     return name.ends_with(".exr") ? against_generated_exr(path, name, metres)
                                   : against_generated_other(path, name, metres);
 }

@@ -98,6 +98,14 @@ TEST_CASE("a soft dab and a thin soft stroke leave no ring of a third region") {
     CHECK(labels_in(labelled(painted(80, stroke))) == std::set{is_forest, is_sand});
 }
 
+TEST_CASE("the blurred tip of a region leaves no pixel without one") {
+    const MapResult map = labelled(painted(120, [](int x, int z) {
+        return blend(forest, sand,
+                     std::clamp((90 - z) / 150.0, 0.0, 1.0) * std::max(0.0, 1 - std::abs(x - 60) / 9.0));
+    }));
+    CHECK_THAT(warnings_of(map), !has_text("unmatched_colors"));
+}
+
 TEST_CASE("a soft edge is found through noise") {
     const MapResult map = labelled(painted(80, [](int x, int z) {
         const Shade shade = blend(forest, sand, (x - 32) / 16.0);

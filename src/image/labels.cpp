@@ -1,0 +1,301 @@
+// A pixel is "solid" where it lies in an area of its own colour, and then has the nearest listed one.
+// Any other may be part of a soft edge. It looks along eight rays for solid pixels and takes their
+// regions, nearest first, until it meets its own, or until a mix of those met explains its colour.
+#include "image/labels.h"
+
+#include <cstdlib>
+#include <tuple>
+
+#include "image/binary.h"
+
+namespace vegbake::impl {
+namespace {
+
+constexpr std::int32_t ring_radius = 5;
+constexpr std::int32_t ray_length = label_reach - ring_radius;
+constexpr std::array<Point, 8> ray_steps{
+    {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}};
+
+using Rgb = std::array<int, 3>;
+
+Rgb unpacked(std::uint32_t color) {
+    return {static_cast<int>(color >> 16), static_cast<int>(color >> 8 & 255), static_cast<int>(color & 255)};
+}
+
+int color_gap(const Rgb& a, const Rgb& b) {
+    return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
+}
+
+/// Whether some mix of `a` and `b` is within `slack` of `color`.
+bool lies_between(const Rgb& color, const Rgb& a, const Rgb& b, int slack) {
+    int along = 0, squared = 0;
+    for (int part = 0; part < 3; ++part) {
+        along += (color[part] - a[part]) * (b[part] - a[part]);
+        squared += (b[part] - a[part]) * (b[part] - a[part]);
+    }
+    if (along <= 0 || along >= squared) return false;
+    for (int part = 0; part < 3; ++part) {
+        const int off = (color[part] - a[part]) * squared - along * (b[part] - a[part]);
+        if (std::abs(off) > slack * squared) return false;
+    }
+    return true;
+}
+
+struct Swatches {
+    std::vector<Rgb> colors;  ///< By label; the first is unused.
+    int tolerance = 0;
+
+    [[nodiscard]] std::uint8_t nearest(const Rgb& color, ByteView labels) const {
+        return *std::min_element(labels.begin(), labels.end(), [&](std::uint8_t a, std::uint8_t b) {
+            return rank(color, a) < rank(color, b);
+        });
+    }
+
+    [[nodiscard]] std::uint8_t match(const Rgb& color) const {
+        std::uint8_t best = 0;
+        for (std::size_t index = 1; index < colors.size(); ++index) {
+            const auto label = static_cast<std::uint8_t>(index);
+            if (color_gap(color, colors[label]) > tolerance) continue;
+            if (best == 0 || rank(color, label) < rank(color, best)) best = label;
+        }
+        return best;
+    }
+
+    /// Whether blending these regions could give a colour that by itself matches `own`.
+    [[nodiscard]] bool explains(const Rgb& color, std::uint8_t own, ByteView labels) const {
+        if (own != 0 && labels.size() == 2) {
+            // Blending in linear light bends the path, but seldom onto a listed colour exactly.
+            const Rgb &a = colors[labels[0]], &b = colors[labels[1]];
+            return lies_between(color, a, b,
+                                tolerance + 1 + (color == colors[own] ? 0 : color_gap(a, b) / 6));
+        }
+        if (own != 0 && color == colors[own]) return false;
+        for (int part = 0; part < 3; ++part) {
+            const auto below = [&](std::uint8_t label) {
+                return colors[label][part] + tolerance < color[part];
+            };
+            const auto above = [&](std::uint8_t label) {
+                return colors[label][part] - tolerance > color[part];
+            };
+            if (std::all_of(labels.begin(), labels.end(), below)) return false;
+            if (std::all_of(labels.begin(), labels.end(), above)) return false;
+        }
+        return true;
+    }
+
+private:
+    /// Ties go by colour, so that the order of the rules' keys does not matter.
+    [[nodiscard]] std::tuple<int, int, Rgb> rank(const Rgb& color, std::uint8_t label) const {
+        const Rgb& listed = colors[label];
+        int squared = 0;
+        for (int part = 0; part < 3; ++part)
+            squared += (color[part] - listed[part]) * (color[part] - listed[part]);
+        return {color_gap(color, listed), squared, listed};
+    }
+};
+
+/// A block of the map and its surroundings, as far as the image goes.
+class Patch {
+public:
+    Patch(const std::array<Channel, 3>& rgb, const Swatches& swatches, const Rect& area)
+        : swatches_(swatches),
+          area_(area),
+          colors_(area.width() * area.depth()),
+          matches_(colors_.size()),
+          solid_(colors_.size()) {
+        for (std::int32_t z = area.z0; z < area.z1; ++z) {
+            read_colors(rgb, area.x0, z, std::span(colors_).subspan(index({area.x0, z}), area.width()));
+        }
+        match_colors();
+        find_solids();
+    }
+
+    /// Labels the pixels from `start` to the right.
+    void label_row(Point start, std::span<std::uint8_t> labels) const {
+        const std::size_t first = index(start);
+        std::copy_n(&matches_[first], labels.size(), labels.data());
+        const auto solid = ByteView(solid_).subspan(first, labels.size());
+        for (auto soft = solid.begin(); (soft = std::find(soft, solid.end(), 0)) != solid.end(); ++soft) {
+            const auto along = static_cast<std::int32_t>(soft - solid.begin());
+            labels[along] = edge_label({start.x + along, start.z});
+        }
+    }
+
+private:
+    [[nodiscard]] std::size_t index(Point at) const {
+        return (at.z - area_.z0) * area_.width() + at.x - area_.x0;
+    }
+
+    [[nodiscard]] std::size_t clamped_index(Point from, Point step, std::int32_t steps) const {
+        return index({std::clamp(from.x + step.x * steps, area_.x0, area_.x1 - 1),
+                      std::clamp(from.z + step.z * steps, area_.z0, area_.z1 - 1)});
+    }
+
+    void match_colors() {
+        std::vector<std::pair<std::uint32_t, std::uint8_t>> seen(4096, {~0U, 0});
+        for (auto run = colors_.begin(); run != colors_.end();) {
+            auto& known = seen[*run * 0x9e3779b1 >> 20];
+            if (known.first != *run) known = {*run, swatches_.match(unpacked(*run))};
+            const auto end = std::find_if(run, colors_.end(),
+                                          [first = *run](std::uint32_t next) { return next != first; });
+            std::fill_n(matches_.begin() + (run - colors_.begin()), end - run, known.second);
+            run = end;
+        }
+    }
+
+    /// Most of a map is runs of one listed colour that the next row repeats, and those are solid.
+    void find_solids() {
+        for (std::int32_t z = area_.z0; z < area_.z1; ++z) {
+            for (std::int32_t x = area_.x0; x < area_.x1;) {
+                const std::size_t here = index({x, z});
+                const std::uint32_t* row = &colors_[here];
+                const std::int32_t room = z + 1 < area_.z1 && matches_[here] != 0 ? area_.x1 - x : 0;
+                std::int32_t run = 0;
+                while (run < room && row[run] == row[0] && row[run + area_.width()] == row[0]) ++run;
+                std::fill_n(&solid_[here], std::max(run, 1), run > 1 || is_solid({x, z}) ? 1 : 0);
+                x += std::max(run, 1);
+            }
+        }
+    }
+
+    /// In a square of four equal pixels, or, where there is noise, well inside its region.
+    /// An unlisted colour must be flat for longer, since the tail of a blur can be.
+    [[nodiscard]] bool is_solid(Point at) const {
+        const std::size_t here = index(at);
+        const auto ringed = [&](const auto& values, std::int32_t radius) {
+            return std::all_of(ray_steps.begin(), ray_steps.end(), [&](Point step) {
+                return values[clamped_index(at, step, radius)] == values[here];
+            });
+        };
+        if (matches_[here] == 0) return ringed(colors_, 1) && ringed(colors_, 2);
+        for (const Point step : std::span(ray_steps).last(4)) {
+            if (!area_.contains({at.x + step.x, at.z + step.z})) continue;
+            const std::size_t beyond = here + step.z * area_.width();
+            if (colors_[here + step.x] == colors_[here] && colors_[beyond] == colors_[here] &&
+                colors_[beyond + step.x] == colors_[here]) {
+                return true;
+            }
+        }
+        return ringed(matches_, ring_radius) && ringed(matches_, 2);
+    }
+
+    [[nodiscard]] std::uint8_t edge_label(Point at) const {
+        const std::uint8_t own = matches_[index(at)];
+        const Rgb color = unpacked(colors_[index(at)]);
+        std::array<std::uint8_t, ray_steps.size() + 1> met{};
+        std::size_t count = 0;
+        std::array<bool, ray_steps.size()> stopped{};
+        std::array<std::uint8_t, ray_steps.size() * ray_length> passed{};
+        std::size_t passed_count = 0;
+
+        for (std::int32_t steps = 1; steps <= ray_length; ++steps) {
+            const std::size_t before = count;
+            for (std::size_t ray = 0; ray < ray_steps.size(); ++ray) {
+                const Point to{at.x + ray_steps[ray].x * steps, at.z + ray_steps[ray].z * steps};
+                if (stopped[ray] || !area_.contains(to)) continue;
+                const std::uint8_t label = matches_[index(to)];
+                stopped[ray] = solid_[index(to)] != 0;
+                if (stopped[ray] && label == own) return own;
+                if (label == 0) continue;
+                if (!stopped[ray]) {
+                    passed[passed_count++] = label;
+                } else if (std::count(met.begin(), met.end(), label) == 0) {
+                    met[count++] = label;
+                }
+            }
+
+            const ByteView around(met.data(), count);
+            if (count > std::max<std::size_t>(before, 1) && swatches_.explains(color, own, around)) {
+                return swatches_.nearest(color, around);
+            }
+        }
+        const ByteView around(met.data(), count), nearby(passed.data(), passed_count);
+        for (const std::uint8_t ground : around) {
+            const std::uint8_t label = stroke_label(color, own, ground, nearby);
+            if (label != own) return label;
+        }
+        return own == 0 && is_gradual(at) && is_fading(color, around, nearby)
+                   ? swatches_.nearest(color, around)
+                   : own;
+    }
+
+    /// Unlike a hard line or dot, it has neighbours of other colours that are not solid either.
+    [[nodiscard]] bool is_gradual(Point at) const {
+        return std::count_if(ray_steps.begin(), ray_steps.end(), [&](Point step) {
+                   const std::size_t next = clamped_index(at, step, 1);
+                   return solid_[next] == 0 && colors_[next] != colors_[index(at)];
+               }) >= 2;
+    }
+
+    /// Where a blur has swallowed a region's tip, the rays may miss that region altogether.
+    [[nodiscard]] bool is_fading(const Rgb& color, ByteView around, ByteView nearby) const {
+        const auto fades_from = [&](std::uint8_t ground) {
+            return std::any_of(swatches_.colors.begin() + 1, swatches_.colors.end(), [&](const Rgb& other) {
+                return lies_between(color, swatches_.colors[ground], other, swatches_.tolerance + 1);
+            });
+        };
+        std::vector<std::uint8_t> seen(nearby.begin(), nearby.end());
+        seen.insert(seen.end(), around.begin(), around.end());
+        return !around.empty() &&
+               (swatches_.explains(color, 0, seen) || std::any_of(around.begin(), around.end(), fades_from));
+    }
+
+    /// A thin soft stroke has no solid core: its colour is the furthest from the ground's nearby.
+    [[nodiscard]] std::uint8_t stroke_label(const Rgb& color, std::uint8_t own, std::uint8_t ground,
+                                            ByteView nearby) const {
+        const auto contrast = [&](std::uint8_t label) {
+            return color_gap(swatches_.colors[label], swatches_.colors[ground]);
+        };
+        std::array pair{ground, ground};
+        for (const std::uint8_t label : nearby) {
+            if (contrast(label) > contrast(pair[1])) pair[1] = label;
+        }
+        const bool mixed = pair[1] != ground && pair[1] != own && swatches_.explains(color, own, pair);
+        return mixed ? swatches_.nearest(color, pair) : own;
+    }
+
+    const Swatches& swatches_;
+    Rect area_;
+    std::vector<std::uint32_t> colors_;
+    std::vector<std::uint8_t> matches_, solid_;
+};
+
+}  // namespace
+
+void read_colors(const std::array<Channel, 3>& rgb, std::int32_t x0, std::int32_t row,
+                 std::span<std::uint32_t> colors) {
+    const auto start_of = [&](std::size_t part) { return sample_address(rgb[part].samples, x0, row); };
+    if (rgb[0].full_scale == 255) {
+        const std::uint8_t *red = start_of(0), *green = start_of(1), *blue = start_of(2);
+        const std::ptrdiff_t step = rgb[0].samples.column_step;
+        for (std::ptrdiff_t x = 0; x < std::ssize(colors); ++x) {
+            colors[x] = red[x * step] << 16 | green[x * step] << 8 | blue[x * step];
+        }
+        return;
+    }
+    std::fill(colors.begin(), colors.end(), 0);
+    for (const Channel& channel : rgb) {
+        const std::uint8_t* start = sample_address(channel.samples, x0, row);
+        const std::ptrdiff_t step = channel.samples.column_step;
+        const auto top = static_cast<std::uint32_t>(channel.full_scale);
+        const bool wide = channel.samples.type == SampleType::u16;
+        for (std::ptrdiff_t x = 0; x < std::ssize(colors); ++x) {
+            const std::uint32_t sample = wide ? peek<std::uint16_t>(start + x * step) : start[x * step];
+            colors[x] = colors[x] << 8 | (std::min(sample, top) * 255 + top / 2) / top;
+        }
+    }
+}
+
+void label_pixels(const std::array<Channel, 3>& rgb, const RegionPalette& palette, const Rect& area,
+                  const Plane& labels) {
+    ensure(palette.regions.size() < 256, "a label fits a byte");
+    Swatches swatches{{Rgb{}}, std::clamp(palette.tolerance, 0, 255)};
+    for (const auto& [name, color] : palette.regions) swatches.colors.push_back({color.r, color.g, color.b});
+    const Patch patch(
+        rgb, swatches,
+        intersection(grown(area, label_reach), {0, 0, labels.raster.width, labels.raster.height}));
+    for (std::int32_t z = area.z0; z < area.z1; ++z)
+        patch.label_row({area.x0, z}, {labels.at(area.x0, z), labels.at(area.x1, z)});
+}
+
+}  // namespace vegbake::impl
