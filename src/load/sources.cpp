@@ -68,7 +68,8 @@ std::string Sources::describe(Place place, std::string_view key_path, std::strin
 }
 
 void Sources::fault(Place place, std::string_view key_path, std::string what) {
-    faults_.try_emplace({place.source, place.offset, std::move(what)}, key_path);
+    std::string without_advice = what.substr(0, what.find(';'));
+    faults_.try_emplace({place.source, place.offset, std::move(without_advice)}, key_path, std::move(what));
     // Repeats are not shown, but they take time too.
     if (++faults_noted_ >= 20 * limits::faults || faults_.size() >= limits::faults) {
         throw input_error("{}\n{}: too many faults to go on; mend these first", fault_list(),
@@ -88,11 +89,11 @@ void Sources::throw_faults() const {
 std::string Sources::fault_list() const {
     std::string list;
     std::vector<LineCounter> counters(sources_.size());
-    for (const auto& [fault, key_path] : faults_) {
-        const auto& [source, offset, what] = fault;
+    for (const auto& [fault, words] : faults_) {
+        const auto& [source, offset, without_advice] = fault;
         counters[source].move_to(sources_[source].text, offset);
         if (!list.empty()) list += '\n';
-        list += located(sources_[source], counters[source], key_path, what);
+        list += located(sources_[source], counters[source], words.first, words.second);
     }
     return list;
 }

@@ -97,8 +97,9 @@ private:
     std::deque<Source> sources_;
     std::map<std::string, std::uint32_t> by_path_;
     std::vector<std::shared_ptr<const void>> kept_;
-    /// From the source, the offset and what is wrong, to the key path.
-    std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, std::string> faults_;
+    /// From the source, the offset and what is wrong, to the key path and the whole message.
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, std::pair<std::string, std::string>>
+        faults_;
     std::size_t faults_noted_ = 0, bytes_ = 0, parsed_ = 0, expanded_ = 0, scanned_ = 0, compared_ = 0;
 };
 
