@@ -1,0 +1,1 @@
+vegbake_tests(placement USES load placement)

@@ -1,0 +1,171 @@
+#include <numeric>
+
+#include "placement/garden.h"
+#include "support/catch.h"
+
+using namespace vegbake::test;
+
+namespace {
+
+/// About `count` plants of one species whose circles would cover that share of the ground.
+Garden stand_of(double per_hectare, double cover, double count, const std::string& more = "") {
+    const double radius = std::sqrt(cover * 10'000 / per_hectare / pi);
+    const double size = std::round(std::sqrt(count / per_hectare) * 100);
+    return Garden(plane(size, fmt::format(R"("species": {{"a": {{"density": {}, "radius": {} {}}}}})",
+                                          per_hectare, radius, more)));
+}
+
+double share_of_request(const Garden& garden, double per_hectare) {
+    return static_cast<double>(garden.plants.size()) / (per_hectare * hectares(garden.world->terrain.bounds));
+}
+
+/// How far the fullest or emptiest bin is from the mean, in standard deviations of a random scatter.
+double worst_bin(const std::vector<double>& bins) {
+    const double mean = std::accumulate(bins.begin(), bins.end(), 0.0) / static_cast<double>(bins.size());
+    const auto [least, most] = std::minmax_element(bins.begin(), bins.end());
+    return std::max(mean - *least, *most - mean) / std::sqrt(mean);
+}
+
+}  // namespace
+
+TEST_CASE("Lone plants come within 5 percent of their density up to 20 percent cover") {
+    const auto [per_hectare, cover] = GENERATE(table<double, double>({{0.1, 0.001},
+                                                                      {0.1, 0.2},
+                                                                      {10, 0.2},
+                                                                      {300, 0.05},
+                                                                      {300, 0.2},
+                                                                      {10'000, 0.2},
+                                                                      {200'000, 0.01},
+                                                                      {200'000, 0.2}}));
+    CAPTURE(per_hectare, cover);
+    const Garden garden = stand_of(per_hectare, cover, 22'000);
+    CHECK(garden.plants.size() >= 20'000);
+    CHECK(share_of_request(garden, per_hectare) == Approx(1).epsilon(0.05));
+    CHECK(overlaps_in(garden) == 0);
+}
+
+TEST_CASE("Default groves come within 10 percent of their density at 5 percent cover") {
+    const double per_hectare = GENERATE(0.1, 100.0, 200'000.0);
+    CAPTURE(per_hectare);
+    const Garden garden = stand_of(per_hectare, 0.05, 24'000, R"(, "groves": {})");
+    CHECK(garden.plants.size() >= 20'000);
+    CHECK(share_of_request(garden, per_hectare) == Approx(1).epsilon(0.1));
+    CHECK(overlaps_in(garden) == 0);
+}
+
+TEST_CASE("A request for 200 percent cover or more fills at least 44 percent of the ground") {
+    const double cover = GENERATE(2.0, 10.0, 1000.0);
+    const std::string more = GENERATE("", R"(, "groves": {})", R"(, "scale": {"young": 0.6, "old": 1.4})");
+    CAPTURE(cover, more);
+    const Garden garden = stand_of(1000 * cover, cover, 20'000 * cover, more);
+    CHECK(garden.cover() >= 0.44);
+    CHECK(overlaps_in(garden) == 0);
+    CHECK(static_cast<double>(garden.funnel("a").asked()) == Approx(20'000 * cover).epsilon(0.04));
+}
+
+TEST_CASE("A density that its factors bring back under the cap is met") {
+    const Garden garden(plane(1000, R"("fields": {"rare": 0.002},
+        "species": {"a": {"density": 100000, "radius": 1, "viability": {"rare": true}}})"));
+    CHECK(garden.count("a") == Approx(100'000 * 0.002 * 100).epsilon(0.03));
+}
+
+TEST_CASE("Large plants do not starve among small ones of their tier") {
+    const double small = GENERATE(0.5, 2.0);
+    const Garden garden(plane(1000, fmt::format(R"("species": {{"large": {{"density": 20, "radius": 4}},
+        "small": {{"density": {}, "radius": {}}}}})",
+                                                500 / (small * small), small)));
+    CHECK(garden.count("large") >= 0.9 * 2000);
+    CHECK(overlaps_in(garden) == 0);
+}
+
+TEST_CASE("Density is the product of presence and viability and its own factors") {
+    const Garden garden(plane(1000, R"("fields": {"east": "x / 1000", "half": 0.5},
+        "species": {"a": {"density": {"base": 3000, "by": {"z": {"curve": [[499, 1], [501, 0.25]]}}}, "radius": 0.3,
+                          "in": "half", "viability": {"east": true}}})"));
+    double quarters[2][2] = {};
+    for (const Plant& plant : garden.plants) ++quarters[plant.z >= 512'000][plant.x >= 512'000];
+    CHECK(quarters[0][0] == Approx(3000 * 25 * 0.5 * 0.25).epsilon(0.04));
+    CHECK(quarters[0][1] == Approx(3000 * 25 * 0.5 * 0.75).epsilon(0.04));
+    CHECK(quarters[1][0] == Approx(3000 * 25 * 0.5 * 0.25 * 0.25).epsilon(0.07));
+    CHECK(quarters[1][1] == Approx(3000 * 25 * 0.5 * 0.75 * 0.25).epsilon(0.04));
+}
+
+TEST_CASE("There are no rows and no seams at the borders of squares or cells or blocks") {
+    const std::string more = GENERATE("", R"(, "groves": {"size": 3})");
+    const Garden garden(plane(2048, R"("species": {"a": {"density": 800, "radius": 1)" + more + "}}"));
+    for (const std::int32_t period : {2, 16, 64, 512}) {
+        CAPTURE(more, period);
+        std::vector<double> along_x(32), along_z(32);
+        for (const Plant& plant : garden.plants) {
+            ++along_x[plant.x % (period * 1024) / (period * 32)];
+            ++along_z[plant.z % (period * 1024) / (period * 32)];
+        }
+        CHECK(worst_bin(along_x) < 4.5);
+        CHECK(worst_bin(along_z) < 4.5);
+    }
+    std::vector<double> bearings(12);
+    for_each_near_pair(garden.plants, 3.5, [&](const Plant& a, const Plant& b) {
+        const double degrees = std::atan2(b.z - a.z, b.x - a.x) * 180 / pi;
+        ++bearings[static_cast<std::size_t>((degrees + 187.5) / 15) % 12];
+    });
+    CHECK(worst_bin(bearings) < 4.5);
+}
+
+TEST_CASE("Ten percent more density keeps 95 percent of the plants in place at 10 percent cover") {
+    const std::string more = GENERATE("", R"(, "groves": {})", R"(, "scale": {"young": 0.5, "old": 1.3})");
+    CAPTURE(more);
+    const std::string rules = R"("species": {"a": {"density": 318, "radius": 1)" + more + "}}";
+    const auto before = Garden(plane(800, rules)).spots();
+    const auto after = Garden(plane(800, rules, {"species.a.density=350"})).spots();
+    const auto kept =
+        std::count_if(before.begin(), before.end(), [&](const auto& spot) { return after.contains(spot); });
+    CHECK(static_cast<double>(kept) >= 0.95 * static_cast<double>(before.size()));
+    CHECK(static_cast<double>(after.size()) > 1.07 * static_cast<double>(before.size()));
+}
+
+TEST_CASE("Rivals of a niche share the ground by priority and viability") {
+    const std::string rules = R"("fields": {"good": 0.8, "fair": 0.7, "half": 0.5}, "species": {
+        "a": {"density": 400, "radius": 0.2, "niche": "n", "viability": {"good": true}},
+        "b": {"density": 400, "radius": 0.2, "niche": "n", "viability": {"fair": true}},
+        "rock": {"density": 400, "radius": 0.2, "priority": 9}})";
+    const auto shares = [&](const std::vector<std::string>& overrides, double a, double b) {
+        CAPTURE(overrides);
+        const Garden garden(plane(1000, rules, overrides));
+        CHECK(garden.count("a") / 40'000 == Approx(a).margin(0.01));
+        CHECK(garden.count("b") / 40'000 == Approx(b).margin(0.01));
+        CHECK(garden.count("rock") / 40'000 == Approx(1).margin(0.01));
+    };
+    shares({}, 0.8, 0.7 * (1 - 0.1 / 0.25));
+    shares({"species.a.in=half"}, 0.4, 0.7 * (1 - 0.5 * 0.1 / 0.25));
+    shares({"species.b.priority=1"}, 0.8 * (1 - 0.7), 0.7);
+    shares({R"(tiers=[{"name": "all", "mix": 0}])"}, 0.8, 0);
+    shares({R"(tiers=[{"name": "all", "mix": 0}])", "fields.fair=0.8"}, 0.8, 0.8);
+    shares({"species.b.niche=other"}, 0.8, 0.7);
+}
+
+TEST_CASE("The higher priority wins an overlap whatever its size") {
+    const std::string rules = R"("species": {"small": {"density": 600, "radius": 1, "priority": 1},
+                                             "large": {"density": 300, "radius": 3}})";
+    const Garden both(plane(400, rules));
+    CHECK(both.count("large") > 100);
+    CHECK(both.count("small") == Garden(plane(400, rules, {"species.large=null"})).count("small"));
+}
+
+TEST_CASE("The funnel names the rule that took each candidate and adds up to the request") {
+    const Garden garden(plane(1024, R"("fields": {"west": "x < 512", "half": 0.5},
+        "shapes": {"road": {"line": [[0, 100], [1024, 100]], "width": 20}},
+        "species": {"a": {"density": {"base": 500, "by": {"half": true}}, "radius": 0.5, "in": "west",
+                          "viability": {"z": {"max": 256}}, "keep_clear": {"road": 5.5}}})"));
+    const Funnel& funnel = garden.funnel("a");
+    const double asked = 500 * 104.8576;
+    std::map<std::string, double> shares;
+    for (const auto& [outcome, count] : funnel.counts) {
+        shares[describe(*garden.world, 0, outcome)] = static_cast<double>(count) / asked;
+    }
+    CHECK(static_cast<double>(funnel.asked()) == Approx(asked).epsilon(0.005));
+    CHECK(funnel.placed() == garden.plants.size());
+    CHECK(shares["outside \"in\""] == Approx(0.5).margin(0.01));
+    CHECK(shares["viability.z"] == Approx(0.375).margin(0.01));
+    CHECK(shares["density.by.half"] == Approx(0.0625).margin(0.005));
+    CHECK(shares["keep_clear.road"] == Approx(0.0625 * 32 / 256).margin(0.002));
+}

@@ -1,0 +1,133 @@
+// Small worlds made in memory, and measures of their plants that share no code with placement.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "load/load.h"
+#include "placement/forest.h"
+
+namespace vegbake::test {
+
+using namespace impl;
+
+/// A square `.r32` map of a function of x and z, over a terrain of that size.
+inline Bytes painted(double size, int samples, const std::function<double(double, double)>& value) {
+    std::vector<float> pixels;
+    pixels.reserve(static_cast<std::size_t>(samples) * samples);
+    for (int row = 0; row < samples; ++row) {
+        for (int column = 0; column < samples; ++column) {
+            pixels.push_back(
+                static_cast<float>(value(column * size / (samples - 1), row * size / (samples - 1))));
+        }
+    }
+    return own_bytes(std::move(pixels));
+}
+
+inline std::shared_ptr<const World> world_from(MemoryFiles files, const std::string& rules,
+                                               const std::vector<std::string>& overrides = {}) {
+    files.add("world.json", own_bytes(rules));
+    return load_world(files, "world.json", {.overrides = overrides}).world;
+}
+
+/// A square world on a plane that rises by `rise` a metre eastward. `rules` holds its keys but `terrain`.
+inline std::shared_ptr<const World> plane(double size, const std::string& rules,
+                                          const std::vector<std::string>& overrides = {}, double rise = 0) {
+    MemoryFiles files;
+    files.add("height.r32", painted(size, 3, [&](double x, double) { return 10 + rise * x; }));
+    return world_from(
+        files,
+        fmt::format(R"({{"terrain": {{"size": [{0}, {0}], "heightmap": "height.r32"}}, {1}}})", size, rules),
+        overrides);
+}
+
+struct Garden {
+    explicit Garden(std::shared_ptr<const World> rules) : Garden(rules, rules->terrain.bounds) {}
+    Garden(const std::shared_ptr<const World>& rules, const Rect& area)
+        : world(rules), funnels(rules->species.size()) {
+        Forest(world).grow(area, Jobs(), [&](GrownCell&& cell) -> std::function<void()> {
+            plants.insert(plants.end(), cell.plants.begin(), cell.plants.end());
+            for (std::size_t i = 0; i < funnels.size(); ++i) funnels[i] += cell.funnels[i];
+            return {};
+        });
+    }
+
+    [[nodiscard]] const Species& species(const Plant& plant) const { return world->species[plant.species]; }
+    [[nodiscard]] double scale(const Plant& plant) const {
+        return decode_scale(plant.scale, scale_unit(species(plant)));
+    }
+    [[nodiscard]] double age(const Plant& plant) const { return plant.age / 255.0 * species(plant).age.max; }
+    [[nodiscard]] const Funnel& funnel(const std::string& name) const {
+        return funnels[find_species(*world, name).value()];
+    }
+
+    [[nodiscard]] std::vector<Plant> of(const std::string& name) const {
+        std::vector<Plant> found;
+        std::copy_if(plants.begin(), plants.end(), std::back_inserter(found),
+                     [&](const Plant& plant) { return species(plant).name == name; });
+        return found;
+    }
+    [[nodiscard]] double count(const std::string& name) const { return static_cast<double>(of(name).size()); }
+
+    /// The share of the terrain under the plants' radii.
+    [[nodiscard]] double cover() const {
+        double sum = 0;
+        for (const Plant& plant : plants) sum += pi * std::pow(species(plant).radius * scale(plant), 2);
+        return sum / (hectares(world->terrain.bounds) * 10'000);
+    }
+
+    using Spot = std::tuple<std::string, std::int32_t, std::int32_t>;
+    [[nodiscard]] std::set<Spot> spots() const {
+        std::set<Spot> all;
+        for (const Plant& plant : plants) all.emplace(species(plant).name, plant.x, plant.z);
+        return all;
+    }
+
+    std::shared_ptr<const World> world;
+    std::vector<Plant> plants;
+    std::vector<Funnel> funnels;
+};
+
+inline double metres_between(const Plant& a, const Plant& b) {
+    return std::hypot(a.x - b.x, a.z - b.z) / 1024;
+}
+
+/// Calls `visit` once with every pair of plants that are nearer than `metres`.
+template <class Visit>
+void for_each_near_pair(std::vector<Plant> plants, double metres, const Visit& visit) {
+    std::sort(plants.begin(), plants.end(), [](const Plant& a, const Plant& b) { return a.x < b.x; });
+    const double units = metres * 1024;
+    for (std::size_t i = 0; i < plants.size(); ++i) {
+        for (std::size_t j = i + 1; j < plants.size() && plants[j].x - plants[i].x < units; ++j) {
+            if (std::abs(plants[j].z - plants[i].z) >= units) continue;
+            if (metres_between(plants[i], plants[j]) < metres) visit(plants[i], plants[j]);
+        }
+    }
+}
+
+/// Pairs that stand nearer than their radii allow: `radius` within a tier, and `trunk_radius` between tiers.
+inline int overlaps_in(const Garden& garden) {
+    double widest = 0;
+    for (const Plant& plant : garden.plants) {
+        const Species& species = garden.species(plant);
+        widest = std::max(widest, 2 * std::max(species.radius, species.trunk_radius) * garden.scale(plant));
+    }
+    int count = 0;
+    for_each_near_pair(garden.plants, widest, [&](const Plant& a, const Plant& b) {
+        const bool same_tier = garden.species(a).tier == garden.species(b).tier;
+        const auto radius = [&](const Plant& plant) {
+            return (same_tier ? garden.species(plant).radius : garden.species(plant).trunk_radius) *
+                   garden.scale(plant);
+        };
+        count += metres_between(a, b) < radius(a) + radius(b) - 1e-9 ? 1 : 0;
+    });
+    return count;
+}
+
+}  // namespace vegbake::test

@@ -1,0 +1,91 @@
+#include "placement/quadtree.h"
+
+#include <cmath>
+#include <random>
+
+#include "support/catch.h"
+
+using namespace vegbake::impl;
+
+namespace {
+
+const Quadtree::Kernel all_kernels[] = {Quadtree::Kernel::fastest, Quadtree::Kernel::baseline,
+                                        Quadtree::Kernel::scalar};
+
+bool truly_overlap(const Circle& a, const Circle& b) {
+    const auto squared = [](long long value) { return value * value; };
+    return squared(a.x - b.x) + squared(a.z - b.z) < squared(a.radius + b.radius);
+}
+
+/// From 10 cm grass to 10 m oaks, with few ranks, so that many tie.
+std::vector<Circle> mixed_circles(std::mt19937& random, std::size_t count, std::int32_t side,
+                                  std::int32_t corner) {
+    std::vector<Circle> circles(count);
+    for (Circle& circle : circles) {
+        circle.x = corner + static_cast<std::int32_t>(random() % side);
+        circle.z = corner + static_cast<std::int32_t>(random() % side);
+        circle.radius = static_cast<std::int32_t>(random() % (random() % 40 == 0 ? 10'000 : 300));
+        circle.rank = static_cast<std::int32_t>(random() % 5);
+    }
+    return circles;
+}
+
+}  // namespace
+
+TEST_CASE("The quadtree agrees with brute force in every kernel") {
+    std::mt19937 random(1);
+    for (const std::size_t count : {0, 1, 2, 9, 100, 1500}) {
+        for (const std::int32_t side : {1, 3000, 200'000, 30'000'000}) {
+            const std::int32_t corner = side == 3000 ? -1'000'000'000 : 500'000'000;
+            const std::vector<Circle> circles = mixed_circles(random, count, side, corner);
+            const std::vector<Circle> queries = mixed_circles(random, 300, side + 40'000, corner - 20'000);
+            std::vector<std::uint8_t> overlapping(queries.size()), outranked(count);
+            std::vector<std::vector<std::uint32_t>> neighbours(queries.size());
+            for (std::uint32_t i = 0; i < count; ++i) {
+                for (std::size_t q = 0; q < queries.size(); ++q) {
+                    if (!truly_overlap(circles[i], queries[q])) continue;
+                    overlapping[q] = 1;
+                    neighbours[q].push_back(i);
+                }
+                for (std::uint32_t j = 0; j < count; ++j) {
+                    const bool lower = std::pair(circles[i].rank, i) < std::pair(circles[j].rank, j);
+                    if (lower && truly_overlap(circles[i], circles[j])) outranked[i] = 1;
+                }
+            }
+            for (const Quadtree::Kernel kernel : all_kernels) {
+                CAPTURE(count, side, kernel);
+                Quadtree tree(kernel);
+                tree.build(queries);
+                tree.build(circles);
+                std::vector<std::uint8_t> marks(queries.size(), 7);
+                tree.mark_overlapping(queries, marks);
+                CHECK(marks == overlapping);
+                marks.assign(count, 7);
+                tree.mark_outranked(std::less<>(), marks);
+                CHECK(marks == outranked);
+
+                std::vector<std::vector<std::uint32_t>> found(queries.size());
+                for (std::size_t q = 0; q < queries.size(); ++q) {
+                    tree.for_each_overlap(queries[q], [&](std::uint32_t i) { found[q].push_back(i); });
+                    std::sort(found[q].begin(), found[q].end());
+                }
+                CHECK(found == neighbours);
+            }
+        }
+    }
+}
+
+TEST_CASE("Circles that touch do not overlap and one unit nearer they do") {
+    // 3, 4, 5, at a size where a float cannot tell the two apart.
+    for (const Quadtree::Kernel kernel : all_kernels) {
+        for (const std::int32_t unit : {1, 1000, 3'000'001}) {
+            Quadtree tree(kernel);
+            tree.build(std::vector<Circle>{{0, 0, 2 * unit}});
+            const std::vector<Circle> queries{{3 * unit, 4 * unit, 3 * unit},
+                                              {3 * unit - 1, 4 * unit, 3 * unit}};
+            std::vector<std::uint8_t> marks(2);
+            tree.mark_overlapping(queries, marks);
+            CHECK(marks == std::vector<std::uint8_t>{0, 1});
+        }
+    }
+}
