@@ -67,8 +67,15 @@ std::string checkup_text(const World& world, const Checkup& checkup) {
                 estimate_row(world, world.species[id].name, world.tiers[tier].name, checkup.species[id]));
         }
     }
+    std::string unseen;
+    for (std::size_t id = 0; id < world.species.size(); ++id) {
+        if (checkup.species[id].plants > 0 || world.species[id].density.base <= 0) continue;
+        unseen += fmt::format(
+            "No sample point suits {}; `vegbake explain` says why, at a place where it should grow.\n",
+            world.species[id].name);
+    }
     const std::size_t warnings = checkup.warnings.size();
-    return in_columns(rows, "llrrr") +
+    return in_columns(rows, "llrrr") + (unseen.empty() ? "" : "\n" + unseen) +
            fmt::format("\nAn estimate: about {} plants on {} hectares, in a file of {}.\nNo errors, {}.\n",
                        roughly(checkup.total.plants), rounded(hectares(world.terrain.bounds)),
                        size_in_words(whole_count(checkup.total.bytes)),

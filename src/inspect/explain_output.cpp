@@ -91,9 +91,9 @@ void write_nearby(JsonWriter& json, const World& world, const SpeciesAtPlace& fo
 std::string explanation_text(const World& world, const Explanation& explanation,
                              const std::function<std::string(std::string_view)>& emphasise) {
     std::string text;
-    for (const bool used : {false, true}) {
+    for (const bool used : {true, false}) {
         const std::string table = field_table(explanation, used);
-        const std::string title = used ? "Fields in use at " : "Unused fields at ";
+        const std::string title = used ? "Fields that the rules read at " : "Other fields at ";
         if (!table.empty()) text += emphasise(title + place_words(explanation.place)) + "\n" + table + "\n";
     }
     for (const SpeciesAtPlace& found : explanation.species) {

@@ -136,7 +136,7 @@ Messages crowded_densities(const World& world, const Forecast& forecast) {
                 fmt::format("species.{}.pattern: its plants are {} m apart but about {} m wide; "
                             "widen the spacing or lower the radius",
                             species.name, closest_spacing(*species.pattern), rounded(width)));
-        } else if (own.alone < 0.75 * own.living) {
+        } else if (own.alone < 0.8 * own.living) {
             messages.push_back(
                 fmt::format("species.{}.density: {} a hectare would cover {} of the ground where it grows, "
                             "so only about {} of "

@@ -10,7 +10,7 @@ namespace vegbake::impl {
 namespace {
 
 /// The most ground that plants of one size cover, however many are asked for.
-constexpr double jammed_cover = 0.47;
+constexpr double jammed_cover = 0.495;
 
 /// The mean square of a value that is uniform in the range.
 double mean_square(Range range) {
@@ -28,7 +28,7 @@ double typical_scale(const World& world, const Species& species) {
 
 double fitting_share(double cover, double free) {
     // A soft minimum of the request and the room, fitted to bakes of flat ground.
-    constexpr double sharpness = 2.6;
+    constexpr double sharpness = 3.4;
     if (cover <= 0) return 1;
     return std::pow(1 + std::pow(cover / (jammed_cover * free), sharpness), -1 / sharpness);
 }

@@ -158,7 +158,7 @@ std::string starter_rules() {
 )",
         starter_heights.low, starter_heights.high);
     const std::string fields =
-        "    \"water\": \"height < 12\",\n" + upland_field({12, 170}) + cover_fields({});
+        "    \"water\": \"height < 12\",\n" + upland_field({12, 184}) + cover_fields({});
     return filled_template({{1024, 1024}, ground, fields, {"road", "water"}});
 }
 
@@ -168,6 +168,11 @@ std::string starter_rules(const Exports& exports, const Exports::Heightmap& heig
                   terrain_lines(heightmap, rule_file) + layer_lines(exports, rule_file) +
                       region_lines(exports, rule_file),
                   upland_field(heightmap.heights) + cover_fields(exports)};
+    const double key_cell = std::ceil(std::max(heightmap.size.x, heightmap.size.z) / 16'000) / 2;
+    if (key_cell > SyncGrid().cell) {
+        blanks.ground += "\n" + commented(fmt::format(R"(  "sync": {{ "cell": {} }},)", key_cell),
+                                          "So that the keys of harvestable plants reach this far.");
+    }
     bool all_used = exports.region_maps.empty();
     for (const Exports::Layer& layer : exports.layers) {
         if (layer.shows == Shows::obstacle) blanks.obstacles.push_back(layer.name);

@@ -97,12 +97,17 @@ std::string start_world(const std::string& folder, std::span<const std::string> 
     write_whole(rule_file,
                 exports.heightmap ? starter_rules(exports, *exports.heightmap, rule_file) : starter_rules());
 
-    return fmt::format(
-        "Wrote {}, with its schema{} beside it.\n{}\nBake it, and look at the picture:\n"
-        "  vegbake {} -o {} --preview {}\n",
-        rule_file, exports.heightmap ? "" : " and a heightmap",
-        exports.heightmap ? exports_in_words(exports, *exports.heightmap) : "", typed_path(rule_file),
-        typed_path(inside + "foliage.bin"), typed_path(inside + "top.png"));
+    const std::string bake = fmt::format("  vegbake {} -o {} --preview {}", typed_path(rule_file),
+                                         typed_path(inside + "foliage.bin"), typed_path(inside + "top.png"));
+    if (!exports.heightmap) {
+        return fmt::format(
+            "Wrote {}, with its schema and a heightmap beside it.\n\nBake it, and look at the picture:\n{}\n",
+            rule_file, bake);
+    }
+    const bool large = exports.heightmap->size.x * exports.heightmap->size.z > 25e6;
+    return fmt::format("Wrote {}, with its schema beside it.\n{}\nBake {}, and look at the picture:\n{}{}\n",
+                       rule_file, exports_in_words(exports, *exports.heightmap),
+                       large ? "a corner of it" : "it", bake, large ? " --region 0,0,2048,2048" : "");
 }
 
 }  // namespace vegbake::impl

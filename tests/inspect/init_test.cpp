@@ -1,0 +1,161 @@
+#include <cmath>
+
+#include "image/write.h"
+#include "inspect/hillside.h"
+
+namespace vegbake::test {
+namespace {
+
+/// A square 8-bit PNG; `pixel(column, row)` gives 0xrrggbb.
+template <class Pixel>
+std::string rgb_png(int side, const Pixel& pixel) {
+    std::vector<std::uint8_t> bytes;
+    for (int i = 0; i < side * side; ++i) {
+        for (const int shift : {16, 8, 0})
+            bytes.push_back(static_cast<std::uint8_t>(pixel(i % side, i / side) >> shift));
+    }
+    const std::vector<std::uint8_t> file =
+        impl::encode_png({side, side, 3}, std::span<const std::uint8_t>(bytes));
+    return {file.begin(), file.end()};
+}
+
+std::string ramp_r16(int first_column = 0) {
+    return raw_image<std::uint16_t>(65, [&](int column, int) { return (first_column + column) * 500; });
+}
+
+json started_rules(const Sandbox& box, const std::string& folder = "new") {
+    return json::parse(box.read(folder + "/world.json"), nullptr, true, true);
+}
+
+TEST_CASE("the starter world bakes every species with no warning and has its schema beside it") {
+    const Hillside box;
+    REQUIRE(box.vegbake({"init", "a/new"}).status == 0);
+    const json rules = started_rules(box, "a/new");
+    CHECK(box.read("a/new/" + rules.at("$schema").get<std::string>()) ==
+          read_whole(source_path("schemas/world.schema.json")));
+    CHECK(!rules.contains("allow"));
+    CHECK(box.ask({"check", "a/new/world.json"}).at("warnings") == json::array());
+
+    const Run baked = box.vegbake({"a/new/world.json", "-o", "a.bin", "--strict", "--quiet"});
+    CHECK(baked.status == 0);
+    CHECK(baked.err.empty());
+    const json species = box.ask({"info", "a.bin"}).at("species");
+    CHECK(species.size() == rules["species"].size());
+    for (const json& one : species) CHECK(one["count"] > 100);
+}
+
+TEST_CASE("init replaces no file") {
+    const Sandbox box;
+    for (const std::string name : {"a/world.json", "b/height.png"}) {
+        box.write(name, "mine");
+        const Run run = box.vegbake({"init", name.substr(0, 1)});
+        CHECK(run.status == 2);
+        CHECK_THAT(run.err, has_text(name));
+        CHECK(box.read(name) == "mine");
+        CHECK(!box.has(name.substr(0, 2) + "world.schema.json"));
+    }
+    box.write("c/world.schema.json", "mine");
+    CHECK(box.vegbake({"init", "c"}).status == 0);
+    CHECK(box.read("c/world.schema.json") == "mine");
+
+    CHECK(box.shell("mkdir d && ln -s ../elsewhere.json d/world.json && vegbake init d").status == 2);
+    CHECK(!box.has("elsewhere.json"));
+    CHECK_THAT(box.vegbake({"init", "b/height.png"}).err, has_text("--from b/height.png"));
+    CHECK(box.vegbake({"init", "b/height.png/new"}).status == 3);
+}
+
+TEST_CASE("init wires up a folder of exports and lists the region colours") {
+    const Hillside box;
+    box.write("my maps/Terrain_Height.r16", ramp_r16());
+    box.write("my maps/RoadMask.r8",
+              raw_image<unsigned char>(64, [](int, int row) { return row < 8 ? 255 : 0; }));
+    box.write("my maps/slope.r8", raw_image<unsigned char>(64, [](int column, int) { return column; }));
+    box.write("my maps/splat.png",
+              rgb_png(64, [](int column, int) { return column < 9 ? 0xff0000 : 0x00ff00; }));
+    box.write("my maps/paint.png",
+              rgb_png(64, [](int column, int) { return column < 48 ? 0x2e7d32 : 0xf0e68c; }));
+    box.write("my maps/normal.png",
+              rgb_png(64, [](int column, int row) { return 0x8080ff + (column << 16) + (row << 8); }));
+    box.write("my maps/broken.png", "not a picture");
+    box.write("my maps/notes.txt", "hello");
+    const Run run = box.vegbake({"init", "new", "--from", "my maps"});
+    REQUIRE(run.status == 0);
+    CHECK_THAT(run.out, has_text("#2e7d32  75%") && has_text("#f0e68c  25%"));
+    CHECK_THAT(run.out,
+               has_text("left out   my maps/normal.png") && has_text("left out   my maps/broken.png"));
+    CHECK_THAT(run.out, has_text("terrain.heightmap.range") && !has_text("notes.txt"));
+
+    const json rules = started_rules(box);
+    CHECK(rules["terrain"]["heightmap"]["file"] == "../my maps/Terrain_Height.r16");
+    CHECK(rules["maps"] == json::parse(R"({"road_mask": {"file": "../my maps/RoadMask.r8"},
+        "slope_map": {"file": "../my maps/slope.r8"}, "splat_r": {"file": "../my maps/splat.png", "channel": "r"},
+        "splat_g": {"file": "../my maps/splat.png", "channel": "g"}})"));
+    CHECK(rules["regions"][0]["colors"] == json{{"dark_green", "#2e7d32"}, {"pale_yellow", "#f0e68c"}});
+    CHECK(box.ask({"check", "new/world.json"}).at("warnings") == json::array());
+
+    REQUIRE(box.vegbake({"new/world.json", "-o", "a.bin", "--region", "0,0,256,256"}).status == 0);
+    double northmost = 256;
+    for (const Hillside::Row& row : box.rows("a.bin")) northmost = std::min(northmost, row.z);
+    CHECK(northmost == Approx(128).margin(2));  // The road is the first eighth of 1,024 m.
+}
+
+TEST_CASE("init takes the maps that are in its folder and joins their tiles") {
+    const Hillside box;
+    box.write("new/land_x00_y00.r16", ramp_r16());
+    box.write("new/land_x01_y00.r16", ramp_r16(64));
+    REQUIRE(box.vegbake({"init", "new"}).status == 0);
+    const json terrain = started_rules(box)["terrain"];
+    CHECK(terrain["heightmap"]["file"] == "land_x{x:2}_y{y:2}.r16");
+    CHECK(terrain["size"] == json{1024, 512});
+    CHECK(!box.has("new/height.png"));
+    CHECK(box.vegbake({"check", "new/world.json", "--strict"}).status == 0);
+}
+
+TEST_CASE("init guesses nothing that the heightmap states") {
+    const Hillside box;
+    box.write("dem.asc", "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n-5 -4 -3\n2 3 4\n");
+    const Run run = box.vegbake({"init", "new", "--from", "dem.asc"});
+    CHECK_THAT(run.out, !has_text("guess"));
+    CHECK(started_rules(box)["terrain"] == json{{"size", {60, 30}}, {"heightmap", {{"file", "../dem.asc"}}}});
+    CHECK(box.ask({"explain", "new/world.json", "--at", "0,0"})["fields"]["upland"] == 0);
+}
+
+TEST_CASE("init makes valid rules for a terrain wider than the default network keys reach") {
+    const Hillside box;
+    box.write("dem.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 40000\n0 300\n200 900\n");
+    CHECK_THAT(box.vegbake({"init", "new", "--from", "dem.asc"}).out, has_text("--region 0,0,2048,2048"));
+    CHECK(box.ask({"check", "new/world.json"}).at("warnings") == json::array());
+}
+
+TEST_CASE("init asks which is the heightmap rather than guess between two") {
+    const Sandbox box;
+    box.write("maps/a.r16", ramp_r16());
+    box.write("maps/b.r16", ramp_r16());
+    box.write("empty/notes.txt", "");
+    CHECK_THAT(box.vegbake({"init", "new", "--from", "maps"}).err, has_text("could both be the heightmap"));
+    CHECK_THAT(box.vegbake({"init", "new", "--from", "empty"}).err, has_text("found no heightmap"));
+    CHECK(box.vegbake({"init", "new", "--from", "nothing.png"}).status == 2);
+    CHECK(!box.has("new"));
+
+    REQUIRE(box.vegbake({"init", "new", "--from", "maps", "--from", "maps/b.r16"}).status == 0);
+    CHECK(started_rules(box)["terrain"]["heightmap"]["file"] == "../maps/b.r16");
+    CHECK(started_rules(box)["maps"] == json{{"a", {{"file", "../maps/a.r16"}}}});
+}
+
+TEST_CASE("init makes rules without a warning for each public terrain") {
+    const std::optional<std::string> terrains = public_data("terrains/");
+    if (!terrains) return;
+    const Hillside box;
+    for (const auto& [name, heightmap] : {std::pair{"jme_mountains", "mountains512.png"},
+                                          {"urho3d", "HeightMap.png"},
+                                          {"worldengine", "grayscale_heightmap_28070.png"}}) {
+        REQUIRE(box.vegbake({"init", name, "--from", *terrains + name}).status == 0);
+        CHECK(
+            started_rules(box, name)["terrain"]["heightmap"]["file"].get<std::string>().ends_with(heightmap));
+        CHECK(box.ask({"check", name + std::string("/world.json")}).at("warnings") == json::array());
+    }
+    CHECK(started_rules(box, "worldengine")["regions"][0]["colors"].size() == 31);
+}
+
+}  // namespace
+}  // namespace vegbake::test
