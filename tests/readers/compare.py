@@ -17,7 +17,7 @@ from pathlib import Path
 
 import cases
 
-FIXTURES = Path(__file__).resolve().parents[1] / "fixtures/format"
+TOP = Path(__file__).resolve().parents[2]
 
 
 def hexed(*texts):
@@ -106,11 +106,14 @@ def trials(program, step, folder):
         (folder / name).write_bytes(content)
         return folder / name
 
-    file = (FIXTURES / "version1.bin").read_bytes()
+    file = (TOP / "tests/fixtures/format/version1.bin").read_bytes()
     whole = expected_lines(program, saved("version1.bin", file))
     assert len(whole["plant"]) == 200
     yield folder / "version1.bin", check_fixture, whole
-    for path in [saved(f"made-up-{n}.bin", content) for n, content in enumerate(cases.made_up())]:
+    baked = folder / "island.bin"
+    subprocess.run([program, TOP / "examples/island/world.json", "--region", "500,500,560,560", "-o", baked],
+                   check=True, capture_output=True)
+    for path in [baked] + [saved(f"made-up-{n}.bin", content) for n, content in enumerate(cases.made_up())]:
         yield path, check_same, expected_lines(program, path)
     for at in range(0, len(file), step):
         yield saved(f"cut-{at}.bin", file[:at]), check_refused, None
