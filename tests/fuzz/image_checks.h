@@ -10,7 +10,7 @@ inline void check_maps(const impl::Files& files, const impl::ImageSource& source
     std::vector<impl::MapRequest> requests(4, {source});
     requests[0].source.use = impl::ImageSource::Use::height;
     requests[0].source.scale = 1;
-    requests[1].source.channel = "a";
+    requests[1].source.channel = std::string("a");
     requests[1].source.flip_y = true;
     requests[2].source.encoding = impl::ImageSource::Encoding::terrain_rgb;
     requests[3].palette = {{{"dark", {0, 0, 0}}, {"grey", {128, 128, 128}}, {"light", {255, 255, 255}}}};
