@@ -99,9 +99,10 @@ void cut_rivers(Island& island, const Corridor& water) {
 
 void lay_road(Island& island) {
     const Grid coarse = blurred(resampled(island.heights, 257), 1);
-    const std::array<Vec2, 4> stops{{{300, 945}, {650, 620}, {850, 340}, {770, 150}}};
+    const Grid banks = blurred(resampled(blurred(island.river, 4), 257), 20);
+    const std::array<Vec2, 4> stops{{{300, 945}, {690, 570}, {850, 340}, {770, 150}}};
     Course road = easiest_way(coarse, stops, [&](Vec2 place) {
-        return 1 + 30 * ease(1.6, 0.4, coarse.at(place)) + 10 * island.river.at(place) +
+        return 1 + 30 * ease(1.6, 0.4, coarse.at(place)) + 60 * banks.at(place) +
                4 * length(coarse.gradient(place));
     });
     const Corridor way = corridor_of({&road, 1}, island_samples, island_extent, 10);
@@ -119,7 +120,7 @@ void paint_island(Island& island, const Grid& shore, const Corridor& valley) {
         const double height = island.heights[i], ragged = noise(17, place, 22, 3);
         island.sand[i] = ease(1.8, 1.0, height + ragged) * ease(34, 18, shore.at(place) + 30 * ragged);
         island.rock[i] =
-            ease(0.92, 1.2, length(island.heights.gradient(place)) + 0.3 * ragged + height / 900);
+            ease(1.0, 1.25, length(island.heights.gradient(place)) + 0.3 * ragged + height / 900);
     }
     island.regions = grid_of(513, island_extent, [&](Vec2 place) {
         const double height = smooth.at(place), slope = length(smooth.gradient(place));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/hash.h"
 #include "core/text.h"
 #include "fields/reach.h"
 #include "picture/rgb.h"
@@ -11,7 +12,7 @@
 namespace vegbake::impl {
 namespace {
 
-constexpr Rgb soil_color{126, 132, 84}, cliff_color{146, 139, 128}, deep_water_color{24, 66, 104};
+constexpr Rgb soil_color{126, 132, 84}, cliff_color{144, 140, 130}, deep_water_color{24, 66, 104};
 
 struct Material {
     enum class Lies : std::uint8_t { under_cliffs, over_cliffs, level };
@@ -109,12 +110,20 @@ std::vector<Coat> coats_of(const World& world) {
 float relief_light(Vec2 gradient) {
     const double facing = (toward_sun.y - gradient.x * toward_sun.x - gradient.z * toward_sun.z) /
                           std::sqrt(1 + dot(gradient, gradient));
-    return std::isnan(facing) ? 1 : static_cast<float>(0.36 + 0.64 / toward_sun.y * std::max(0.0, facing));
+    return std::isnan(facing) ? 1 : static_cast<float>(0.42 + 0.58 / toward_sun.y * std::max(0.0, facing));
+}
+
+/// The gradient of made-up crags `size` metres wide: flat facets, each tipped its own way.
+Vec2 crag_gradient(Vec2 place, double size) {
+    const Vec2 skewed = Vec2{0.8 * place.x + 0.6 * place.z, place.z - 0.3 * place.x} * (1 / size);
+    const int x = floor_to_int(skewed.x), z = floor_to_int(skewed.z);
+    const std::uint64_t hash = derive(skewed.x - x > skewed.z - z ? 1 : 0, x, z);
+    return {unit_high(hash) - 0.5, unit_low(hash) - 0.5};
 }
 
 /// Shade is bluer than sunlight.
 Rgb lit(Rgb color, float light) {
-    return color * Rgb{light, 0.04F + 0.96F * light, 0.16F + 0.84F * light};
+    return color * Rgb{light, 0.04F + 0.96F * light, 0.12F + 0.88F * light};
 }
 
 /// One patch's colours before lighting, and its light.
@@ -148,9 +157,15 @@ GroundPatch paint_patch(FieldSampler& sampler, const std::vector<Coat>& coats) {
     }
     for (std::size_t i = 0; i < gradients.size(); ++i) {
         const double bare =
-            saturate((dot(gradients[i], gradients[i]) - 0.5) / 0.6);  // From 35 to 46 degrees.
+            saturate((dot(gradients[i], gradients[i]) - 0.7) / 0.6);  // From 40 to 49 degrees.
         patch.colors[i] = mix(patch.colors[i], cliff_color, static_cast<float>(bare));
-        patch.light[i] = relief_light(gradients[i]);
+        Vec2 gradient = gradients[i];
+        if (bare > 0) {
+            const Vec2 place = to_metres(sampler.points()[i]);
+            gradient = gradient +
+                       (crag_gradient(place, 3.1) + crag_gradient({place.z, -place.x}, 7.3)) * (0.7 * bare);
+        }
+        patch.light[i] = relief_light(gradient);
     }
     for (const Coat& coat : coats) {
         if (coat.material->lies != Material::Lies::under_cliffs) apply_coat(sampler, coat, patch);

@@ -83,7 +83,7 @@ void compose_row(std::span<Color> out, int y, int width, const Ground& ground, c
     const auto put = [&](int x, const Under& under) {
         constexpr Rgb sunlit{1, 1, 1}, shaded{0.4F, 0.46F, 0.56F};
         const Rgb color =
-            plants[x].color * (0.25F + 0.75F * under.light) + under.color * (1 - plants[x].cover);
+            plants[x].color * (1.12F * under.light - 0.14F) + under.color * (1 - plants[x].cover);
         out[x] = to_color(color * mix(sunlit, shaded, static_cast<float>(shadows[x]) * (1.0F / 255)));
     };
     Under left = ground_at(0);
