@@ -1,0 +1,1 @@
+vegbake_tests(picture USES picture load RUNS_PROGRAM)

@@ -1,0 +1,112 @@
+#include "picture/preview.h"
+
+#include "load/load.h"
+#include "picture/font.h"
+#include "picture/ramp.h"
+#include "scene.h"
+
+namespace vegbake::test {
+namespace {
+
+using impl::Canvas;
+using impl::Color;
+
+Canvas preview_of(const Scene& scene, int side, const std::string& bake_options = "") {
+    scene.run("vegbake world.json -o f.bin " + bake_options);
+    const impl::DiskFiles files;
+    const impl::Fields fields(impl::load_world(files, scene.path("world.json")).world);
+    return draw_preview(fields, impl::Reader(files.read(scene.path("f.bin")), "f.bin"), impl::Jobs(2), side);
+}
+
+/// The pixels of the leftmost `width` columns that are clearly red.
+int red_pixels(const Canvas& canvas, int width) {
+    int count = 0;
+    for (int y = 0; y < canvas.height(); ++y) {
+        for (const Color pixel : canvas.row(y).first(width)) count += pixel.r > 2 * pixel.g + 10 ? 1 : 0;
+    }
+    return count;
+}
+
+std::string red_tree(double scale) {
+    return fmt::format(R"("species": {{ "maple": {{ "density": 0, "radius": 1,
+        "stand_in": {{ "form": "broadleaf", "color": "#ff0000", "radius": 10, "height": 12 }},
+        "placed": [{{ "x": 64, "z": 192, "scale": {} }}] }} }})",
+                       scale);
+}
+
+}  // namespace
+
+TEST_CASE("a preview draws a crown to scale at its place") {
+    for (const double scale : {1.0, 2.5}) {
+        const Canvas picture = preview_of(Scene(red_tree(scale)), 512);
+        const double disc = impl::pi * (2 * 10 * scale) * (2 * 10 * scale);
+        CHECK(red_pixels(picture, 512) < disc);
+        CHECK(red_pixels(picture, 512) > 0.7 * disc);
+        CHECK(picture.at(128, 384).r > 3 * picture.at(128, 384).g);
+    }
+}
+
+TEST_CASE("a crown casts its shadow to the south-east") {
+    const Canvas picture = preview_of(Scene(red_tree(1)), 512);
+    CHECK(picture.at(128 + 17, 384 + 17).g < 0.8 * picture.at(128 - 17, 384 - 17).g);
+}
+
+TEST_CASE("the legend shows each species' crown") {
+    const Canvas picture = preview_of(Scene(red_tree(1)), 512);
+    CHECK(red_pixels(picture, picture.width()) > red_pixels(picture, 512) + 200);
+}
+
+TEST_CASE("a preview of a region shows that region alone") {
+    const Canvas picture = preview_of(Scene(red_tree(1)), 512, "--region 32,176,96,208");
+    CHECK(picture.at(256, 128).r > 3 * picture.at(256, 128).g);
+    CHECK(red_pixels(picture, 512) > 0.7 * impl::pi * 80 * 80);
+    CHECK(picture.at(256, 300) == impl::panel_color);
+}
+
+TEST_CASE("a preview shades the relief and paints water and holes") {
+    const Scene scene(R"("fields": { "lake": "height < -20" }, )" + red_tree(1),
+                      [](double x, double z) { return z < 20 ? NAN : 20 - 0.4 * std::abs(x - 128); });
+    const Canvas picture = preview_of(scene, 256);
+    CHECK(picture.at(100, 100).g > 1.2 * picture.at(156, 100).g);
+    CHECK(picture.at(5, 100).b > 1.5 * picture.at(5, 100).r);
+    CHECK(picture.at(100, 100).b < picture.at(100, 100).r);
+    CHECK(picture.at(100, 5) == impl::panel_color);
+}
+
+TEST_CASE("a preview copes with hundreds of species and with a sliver of ground") {
+    std::string species;
+    for (int i = 0; i < 300; ++i)
+        species += fmt::format(R"("a_long_name_of_a_plant_{}": {{ "density": 1, "radius": 1 }},)", i);
+    const Canvas picture = preview_of(Scene(R"("species": {)" + species + "}"), 512, "--region 0,0,256,0.01");
+    CHECK(picture.width() > 512);
+    CHECK(picture.at(100, 0) != impl::panel_color);
+    CHECK(picture.at(100, 1) == impl::panel_color);
+}
+
+TEST_CASE("lettering stands in for what the font lacks") {
+    CHECK(impl::in_font_letters("Föhre Ель") == "Fohre El'");
+    CHECK(impl::in_font_letters("\xe6\x9d\xbe\xff\xc3") == "\x7f\x7f\x7f");
+    const std::string cut = impl::text_within("a name that is much too long", 10, 80);
+    CHECK(cut.ends_with("..."));
+    CHECK(impl::text_width(cut, 10) <= 80);
+}
+
+TEST_CASE("a disc adds its own area however small") {
+    for (const double radius : {0.4, 3.0, 11.0}) {
+        Canvas canvas(32, 32, {0, 0, 0});
+        canvas.fill_disc(15.3, 16.1, radius, {255, 255, 255});
+        double area = 0;
+        for (int y = 0; y < 32; ++y) {
+            for (const Color pixel : canvas.row(y)) area += pixel.r / 255.0;
+        }
+        CHECK(area == Approx(impl::pi * radius * radius).epsilon(0.03));
+    }
+}
+
+TEST_CASE("scales are marked in round steps") {
+    CHECK(impl::round_step(370) == 200);
+    CHECK(impl::round_step(5) == 5);
+    CHECK(impl::round_step(0.019) == Approx(0.01));
+}
+
+}  // namespace vegbake::test
