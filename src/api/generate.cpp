@@ -99,7 +99,7 @@ Vegetation Vegetation::generate(const std::string& path, const WorldOptions& opt
 Vegetation Vegetation::generate_memory(FileSet files, const std::string& path, const WorldOptions& options,
                                        Cancel cancel) {
     impl::MemoryFiles memory;
-    for (auto& [name, content] : files) memory.add(name, impl::own_bytes(std::move(content)));
+    for (auto& file : files) memory.add(file.first, impl::own_bytes(std::move(file.second)));
     return impl::generate_from(memory, path, options, cancel);
 }
 

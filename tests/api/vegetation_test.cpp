@@ -207,7 +207,8 @@ TEST_CASE("many threads share one world while some cancel and the cache is too s
     WorldOptions options;
     options.cache_bytes = 400'000;
     options.jobs = {2, run_on_threads};
-    const Vegetation grown = generated_world(options), baked = baked_world();
+    const Vegetation grown = generated_world(options);
+    const Vegetation& baked = baked_world();
     HarvestServer server(grown);
     const Key key = keys_of(all).at(9);
     server.fell(key, 0);
