@@ -59,6 +59,11 @@ std::vector<std::size_t> channels_named(std::span<const Channel> channels,
           })}) {
         if (!found.empty()) return found;
     }
+    const std::size_t band = std::string_view("rgba").find(name);
+    if (name.size() == 1 && band < channels.size() && channels.size() >= 3 &&
+        channels[band].name == std::to_string(band + 1)) {
+        return {band};
+    }
     const bool grey = solid.size() == 1 && short_name(channels[solid[0]]) == "y";
     if (grey && (name == "r" || name == "g" || name == "b")) return {solid[0]};
     return {};

@@ -1,5 +1,5 @@
 // OpenEXR, block by block, so that only the needed channels and pixels are held. TinyEXR's reader is
-// not used: it decodes whole files only, and on damaged ones it crashes or returns wrong samples.
+// not used: it decodes whole files only, and returns wrong samples for damaged PIZ blocks.
 #include "image/binary.h"
 #include "image/channels.h"
 #include "image/exr_codecs.h"

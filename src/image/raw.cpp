@@ -168,6 +168,7 @@ Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout&
                  R"(looks like noise, but is smooth in the other byte order; set "raw": {{ "endian": "{}" }})",
                  big ? "little" : "big")});
     }
+    release_pages(file, 0, file.view.size());
     return image;
 }
 

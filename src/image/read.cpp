@@ -10,7 +10,6 @@
 #include "image/values.h"
 
 namespace vegbake::impl {
-namespace {
 
 /// Everything that decides a decoded image, but for the files' content.
 struct ImageKey {
@@ -31,8 +30,6 @@ struct Decoding {
     std::vector<std::pair<MapRequest, MapResult>> maps;
     int idle_loads = 0;
 };
-
-}  // namespace
 
 class ImageCache {
 public:

@@ -21,7 +21,7 @@ namespace {
 constexpr int block_columns = 37, block_lines = 35;
 
 /// Whole numbers that a half holds exactly, in runs that every codec can shorten.
-double terraces(int x, int z, int channel) {
+[[maybe_unused]] double terraces(int x, int z, int channel) {
     return (x >> 3) * 9 + (z >> 2) * 20 + channel * 3 + (x == z ? 1 : 0);
 }
 
@@ -134,6 +134,8 @@ struct TiffPlan {
     int bands = 1, codec = COMPRESSION_NONE, tile = 0;
     bool planar = false, bottom_first = false;
     std::string nodata, metadata;
+    bool sparse = false;   ///< Leaves out the first block.
+    bool indexed = false;  ///< Each index stands for its opposite.
 };
 
 void set_tiff_tags(TIFF* tiff, const TiffPlan& plan) {
@@ -154,13 +156,19 @@ void set_tiff_tags(TIFF* tiff, const TiffPlan& plan) {
              {TIFFTAG_BITSPERSAMPLE, std::stoi(plan.type.substr(1))},
              {TIFFTAG_SAMPLEFORMAT, format},
              {TIFFTAG_COMPRESSION, plan.codec},
-             {TIFFTAG_PHOTOMETRIC, plan.bands == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK},
+             {TIFFTAG_PHOTOMETRIC, plan.indexed      ? PHOTOMETRIC_PALETTE
+                                   : plan.bands == 3 ? PHOTOMETRIC_RGB
+                                                     : PHOTOMETRIC_MINISBLACK},
              {TIFFTAG_PLANARCONFIG, plan.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG},
              {TIFFTAG_ORIENTATION, plan.bottom_first ? ORIENTATION_BOTLEFT : ORIENTATION_TOPLEFT},
              {plan.tile > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, 16}}) {
         TIFFSetField(tiff, tag, value);
     }
     if (plan.tile > 0) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, plan.tile);
+    std::array<std::uint16_t, 256> palette{};
+    for (int index = 0; index < 256; ++index)
+        palette[index] = static_cast<std::uint16_t>(257 * (255 - index));
+    if (plan.indexed) TIFFSetField(tiff, TIFFTAG_COLORMAP, palette.data(), palette.data(), palette.data());
 }
 
 std::string make_tiff(const TiffPlan& plan) {
@@ -171,7 +179,8 @@ std::string make_tiff(const TiffPlan& plan) {
     std::uint32_t index = 0;
     for (int plane = 0; plane < plan.bands / together; ++plane) {
         for (int z0 = 0; z0 < block_lines; z0 += 16) {
-            for (int x0 = 0; x0 < block_columns; x0 += width) {
+            for (int x0 = 0; x0 < block_columns; x0 += width, ++index) {
+                if (plan.sparse && index == 0) continue;
                 const int height = plan.tile > 0 ? 16 : std::min(16, block_lines - z0);
                 std::string block =
                     make_raw(width * together, height, plan.type, false, [&](int x, int z, int) {
@@ -179,7 +188,7 @@ std::string make_tiff(const TiffPlan& plan) {
                                         plan.bottom_first ? block_lines - 1 - z0 - z : z0 + z,
                                         plane + x % together);
                     });
-                (plan.tile > 0 ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, index++, block.data(),
+                (plan.tile > 0 ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, index, block.data(),
                                                                                std::ssize(block));
             }
         }
@@ -220,14 +229,24 @@ std::vector<Fixture> tiff_fixtures() {
     for (const TiffPlan& plan :
          std::vector<TiffPlan>{{"rgb.tif", "w", "u8", 3, COMPRESSION_LZW},
                                {"planar.tif", "wb", "u16", 3, COMPRESSION_ADOBE_DEFLATE, 16, true},
-                               {"bands.tif", "w8", "f32", 2, COMPRESSION_LZW, 0, true, true},
+                               {"bands.tif", "w8", "f32", 4, COMPRESSION_LZW, 0, true, true},
                                {"signed.tif", "w", "i32", 1, COMPRESSION_PACKBITS, 32},
                                {"holes.tif", "wb8", "i16", 1, COMPRESSION_NONE, 0, false, false, "29"},
+                               {.name = "sparse.tif",
+                               .mode = "w",
+                               .type = "f32",
+                               .codec = COMPRESSION_LZW,
+                               .tile = 16,
+                               .nodata = "29",
+                               .sparse = true},
+                               {.name = "palette.tif", .mode = "w", .type = "u8", .indexed = true},
                                {"scaled.tif", "w", "u16", 1, COMPRESSION_LZW, 0, false, false, "", offset}}) {
-        const std::vector<std::vector<std::string>> names{{"Y"}, {"1", "2"}, {"r", "g", "b"}};
+        const std::vector<std::vector<std::string>> names{{"r"}, {}, {"r", "g", "b"}, {"1", "g", "3", "a"}};
         fixtures.push_back({plan.name, make_tiff(plan), block_columns, block_lines, names[plan.bands - 1],
-                            [plan](int x, int z, int channel) {
+                            [plan](int x, int z, int channel) -> double {
                                 const double value = terraces(x, z, channel);
+                                if (plan.indexed) return 255 - value;
+                                if (plan.sparse && x < 16 && z < 16) return NAN;
                                 return !plan.nodata.empty() && value == 29
                                            ? NAN
                                            : value + (plan.metadata.empty() ? 0 : 0.5);
