@@ -24,8 +24,8 @@ Box segment_bounds(Vec2 from, Vec2 to, double radius) {
 /// Splits a tile in four again and again, and hands each quarter what still matters to it.
 class Binner {
 public:
-    Binner(std::vector<Capsule> capsules, double limit, bool nearest_only, const ShapeIndex* polygons)
-        : limit_(limit), nearest_only_(nearest_only), polygons_(polygons) {
+    Binner(std::vector<Capsule> capsules, double limit, const ShapeIndex* polygons)
+        : limit_(limit), polygons_(polygons) {
         tile_.capsules = std::move(capsules);
     }
 
@@ -60,9 +60,8 @@ private:
         if (cover == Cover::mixed && nearest > to_corner) {
             cover = polygons_->in_polygon(centre) ? Cover::inside : Cover::outside;
         }
-        if (nearest_only_ && nearest < -to_corner) cover = Cover::inside;
-        const double furthest =
-            std::min(limit_ + to_corner, nearest_only_ ? nearest + 2 * to_corner : limit_ + to_corner);
+        if (nearest < -to_corner) cover = Cover::inside;
+        const double furthest = std::min(limit_ + to_corner, nearest + 2 * to_corner);
         for (std::size_t i = inherited; i < own && cover != Cover::inside; ++i) {
             if (distances_[i - inherited] <= furthest) stack_.push_back(std::uint32_t{stack_[i]});
         }
@@ -104,7 +103,7 @@ private:
 
     CapsuleTile tile_;
     double limit_;
-    bool nearest_only_;
+
     const ShapeIndex* polygons_;
     Vec2 corner_;
     std::vector<std::uint32_t> stack_;
@@ -213,11 +212,7 @@ bool ShapeIndex::in_polygon(Vec2 place) const {
 
 CapsuleTile bin_nearest(const Rect& square, std::vector<Capsule> capsules, double limit,
                         const ShapeIndex* polygons) {
-    return Binner(std::move(capsules), limit, true, polygons).bin(square);
-}
-
-CapsuleTile bin_touching(const Rect& square, std::vector<Capsule> capsules) {
-    return Binner(std::move(capsules), 0, false, nullptr).bin(square);
+    return Binner(std::move(capsules), limit, polygons).bin(square);
 }
 
 }  // namespace vegbake::impl

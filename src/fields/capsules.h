@@ -88,7 +88,4 @@ struct CapsuleTile {
 CapsuleTile bin_nearest(const Rect& square, std::vector<Capsule> capsules, double limit,
                         const ShapeIndex* polygons);
 
-/// Gives each bin the capsules that can touch it, in their given order.
-CapsuleTile bin_touching(const Rect& square, std::vector<Capsule> capsules);
-
 }  // namespace vegbake::impl

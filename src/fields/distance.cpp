@@ -14,17 +14,27 @@
 namespace vegbake::impl {
 namespace {
 
-/// Lowers each node to its squared distance from a point, in spacings.
+/// Lowers each node to its squared distance from the nearest point, in spacings.
 template <int width>
-void splat_point(std::vector<NodeRow>& rows, float x, float z, float cap) {
-    std::array<float, width> across;
-    for (int i = 0; i < width; ++i) across[i] = (static_cast<float>(i) - x) * (static_cast<float>(i) - x);
-    const std::int32_t last = std::min(floor_to_int(z + cap), static_cast<std::int32_t>(rows.size()) - 1);
-    for (std::int32_t row = std::max(ceil_to_int(z - cap), 0); row <= last; ++row) {
-        const float down = (static_cast<float>(row) - z) * (static_cast<float>(row) - z);
-        float* nodes = rows[row].data();
-        for (int i = 0; i < width; ++i) nodes[i] = std::min(nodes[i], across[i] + down);
-    }
+void splat_points(std::span<NodeRow> rows, std::span<const std::array<float, 2>> points, float cap) {
+    vectorised([=] {
+        for (const auto& point : points) {
+            const float x = point[0], z = point[1];
+            std::array<float, width> across;
+            for (int i = 0; i < width; ++i)
+                across[i] = (static_cast<float>(i) - x) * (static_cast<float>(i) - x);
+            const std::int32_t last =
+                std::min(floor_to_int(z + cap), static_cast<std::int32_t>(rows.size()) - 1);
+            for (std::int32_t row = std::max(ceil_to_int(z - cap), 0); row <= last; ++row) {
+                const float down = (static_cast<float>(row) - z) * (static_cast<float>(row) - z);
+                float* nodes = rows[row].data();
+                for (int i = 0; i < width; ++i) {
+                    const float squared = across[i] + down;
+                    nodes[i] = squared < nodes[i] ? squared : nodes[i];
+                }
+            }
+        }
+    });
 }
 
 /// Squared distances in spacings, up to `cap` of them.
@@ -37,9 +47,7 @@ GridTile distance_tile(const FieldSampler& sampler, const Zone& zone, int shift,
     const Rect tiles = grid_cover(
         intersection(rect_around(grown(box, cap * spacing + rim_overhang)), terrain), rim_tile_shift);
 
-    NodeRow capped;
-    capped.fill(cap * cap);
-    std::vector<NodeRow> rows(static_cast<std::size_t>(nodes.depth()), capped);
+    std::vector<std::array<float, 2>> points;
     const auto cells = static_cast<float>(nodes.width() - 1);
     for (std::int32_t tile_z = tiles.z0; tile_z < tiles.z1; ++tile_z) {
         for (std::int32_t tile_x = tiles.x0; tile_x < tiles.x1; ++tile_x) {
@@ -48,58 +56,74 @@ GridTile distance_tile(const FieldSampler& sampler, const Zone& zone, int shift,
             for (std::size_t i = 0; i < rim->values.size(); i += 2) {
                 const auto x = static_cast<float>((corner.x + rim->values[i]) / spacing);
                 const auto z = static_cast<float>((corner.z + rim->values[i + 1]) / spacing);
-                if (x < -cap || x > cells + cap || z < -cap || z > cells + cap) continue;
-                if (cells > 16) {
-                    splat_point<row_length>(rows, x, z, cap);
-                } else {
-                    splat_point<20>(rows, x, z, cap);
-                }
+                if (x >= -cap && x <= cells + cap && z >= -cap && z <= cells + cap) points.push_back({x, z});
             }
         }
+    }
+    if (points.empty()) return uniform_tile(cap * cap);
+
+    NodeRow capped;
+    capped.fill(cap * cap);
+    std::vector<NodeRow> rows(static_cast<std::size_t>(nodes.depth()), capped);
+    if (cells > 16) {
+        splat_points<row_length>(rows, points, cap);
+    } else {
+        splat_points<24>(rows, points, cap);
     }
     return tile_of_rows(nodes, [&](std::int32_t z) { return rows[z - nodes.z0]; });
 }
 
-void sample_zone_distance(FieldSampler& sampler, const Zone& zone, double limit, std::span<double> out) {
+/// One of a zone's grids.
+struct DistanceLevel {
+    int shift = 0;
+    double from = 0, to = 0;  ///< The distances that it is used for.
+};
+
+/// Carries on each distance that finer grids left at `level.from`.
+void extend_distances(FieldSampler& sampler, const Zone& zone, const DistanceLevel& level,
+                      std::span<double> out) {
+    const double spacing = spacing_of(level.shift);
+    const std::int32_t cap =
+        4 * ceil_to_int(level.to / spacing / 4) + 3;  // Rounded, so that limits share tiles.
+    const BuildTile build = [&](const Rect& nodes) {
+        return distance_tile(sampler, zone, level.shift, static_cast<float>(cap), nodes);
+    };
+    const int cells_shift = std::max(5 - (level.shift - finest_distance_shift) / 2, 3);
+    GridReader reader(
+        sampler, {derive(zone_signature(sampler, zone), level.shift, cap), level.shift, cells_shift}, build);
+    if (reader.uniform_value() == static_cast<float>(cap * cap)) {
+        return fill_each(out, [=](std::size_t i) { return out[i] == level.from ? level.to : out[i]; });
+    }
+
     // Exclusion must win, so a field's distance allows for the rim between its traced points.
     const bool cautious = zone.barren_for == nullptr;
     const double half_gap_squared = cautious ? 0.25 : 0, bulge = cautious ? 0.1 : 0;
-
-    mark_zone(sampler, zone, out);
-    std::vector<std::uint32_t>& open = sampler.state().open_points;  // Those that no grid so far has settled.
-    open.resize(out.size());
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        open[count] = static_cast<std::uint32_t>(i);
-        count += out[i] == 0 ? 1 : 0;
-        out[i] = 0;
-    }
-
-    const std::uint64_t signature = zone_signature(sampler, zone);
-    const Point* points = sampler.points().data();
-    const int coarsest = coarsest_distance_shift(limit);
-    for (int shift = finest_distance_shift; shift <= coarsest; shift += 2) {
-        const double spacing = spacing_of(shift), range = shift == coarsest ? limit : distance_range(shift);
-        const std::int32_t cap =
-            4 * ceil_to_int(range / spacing / 4) + 3;  // Rounded, so that limits share tiles.
-        const auto build = [&](const Rect& nodes) {
-            return distance_tile(sampler, zone, shift, static_cast<float>(cap), nodes);
-        };
-        const int cells_shift = shift == finest_distance_shift       ? 5
-                                : shift == finest_distance_shift + 2 ? 4
-                                                                     : 3;
-        const GridReader reader(sampler, {derive(signature, shift, cap), shift, cells_shift}, build);
-        for (const std::uint32_t i : std::span(open).first(std::exchange(count, 0))) {
-            const GridCell cell = reader.at(points[i]);
-            const double squared = bilinear(cell.quad, cell.across, cell.down) -
-                                   cell.across * (1 - cell.across) - cell.down * (1 - cell.down);
+    GridCells cells;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const std::span<double> run = out.subspan(first, count);
+        reader.find(sampler.points().subspan(first, count), cells);
+        fill_each(run, [=, &cells](std::size_t i) {
+            const double across = cells.across[i], down = cells.down[i];
+            const double squared =
+                bilinear(cells.quads[i], across, down) - across * (1 - across) - down * (1 - down);
             const double distance =
-                std::sqrt(std::max(squared * spacing * spacing - half_gap_squared, 0.0)) - bulge;
-            out[i] = std::min(std::max(distance, out[i]), range);
-            open[count] = i;
-            count += distance >= range ? 1 : 0;
-        }
+                std::sqrt(max_of(squared * spacing * spacing - half_gap_squared, 0)) - bulge;
+            return run[i] == level.from ? min_of(max_of(distance, level.from), level.to) : run[i];
+        });
+    });
+}
+
+void sample_zone_distance(FieldSampler& sampler, const Zone& zone, double limit, std::span<double> out) {
+    constexpr double inside = -1;
+    mark_zone(sampler, zone, out);
+    fill_each(out, [=](std::size_t i) { return out[i] * inside; });
+    for (DistanceLevel level{finest_distance_shift}; level.from < limit;
+         level.from = level.to, level.shift += 2) {
+        if (count_where(out, [from = level.from](double value) { return value == from; }) == 0) break;
+        level.to = level.shift == coarsest_distance_shift(limit) ? limit : distance_range(level.shift);
+        extend_distances(sampler, zone, level, out);
     }
+    fill_each(out, [=](std::size_t i) { return out[i] > 0 ? out[i] : 0; });
 }
 
 void sample_part_distance(FieldSampler& sampler, FieldId part, double limit, std::span<double> out) {
@@ -119,7 +143,7 @@ void sample_distance(FieldSampler& sampler, FieldId id, const DistanceField& dis
         Scratch room(sampler);
         const std::span<double> to_part = room.values();
         sample_part_distance(sampler, part, distance.limit, to_part);
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::min(out[i], to_part[i]);
+        fill_each(out, [=](std::size_t i) { return min_of(out[i], to_part[i]); });
     }
 }
 

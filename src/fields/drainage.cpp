@@ -179,27 +179,39 @@ GridTile drain(const Fields& fields, const DrainageGrid& grid) {
     return tile;
 }
 
+/// Splits a quad along its wetter diagonal, or a stream that runs aslant would be a string of beads.
+double along_stream(const Quad& quad, const Location& at) {
+    const double diagonal = surface_in_quad(Surface::diagonal, quad, at),
+                 other = surface_in_quad(Surface::antidiagonal, quad, at);
+    return min_of(max_of(max_of(diagonal, other), 0), 1);
+}
+
 }  // namespace
 
 void sample_drainage(FieldSampler& sampler, Builtin which, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const DrainageGrid grid(state.world.terrain.bounds);
     const GridTile& tile =
-        state.recent_grids.get(state.shared.store->drainage, {state.shared.terrain_signature},
-                               [&](std::int32_t, std::int32_t) { return drain(state.fields, grid); });
+        state.recent_drainage.get({state.shared.terrain_signature},
+                                  [&](std::int32_t, std::int32_t) { return drain(state.fields, grid); });
     const float* values = tile.values.data() + (which == Builtin::flow ? 0 : grid.count);
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        const Between x = grid.x.locate(state.points[i].x), z = grid.z.locate(state.points[i].z);
-        const float* node = values + grid.node(x.index, z.index);
-        const Quad quad{node[0], node[1], node[grid.stride], node[grid.stride + 1]};
-        // Split along the wetter diagonal, or a stream that runs aslant would be a string of beads.
-        const Surface split = std::min(quad.nw, quad.se) >= std::min(quad.ne, quad.sw)
-                                  ? Surface::diagonal
-                                  : Surface::antidiagonal;
-        const double value = surface_in_quad(split, quad, {0, 0, x.share, z.share});
-        out[i] =
-            std::clamp(std::isnan(value) ? bilinear_around_holes({quad, x.share, z.share}) : value, 0.0, 1.0);
-    }
+    state.in_drainage.find({grid.x, grid.z}, state.points);
+    Quads quads;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const LocationView at = state.in_drainage.from(first);
+        for (std::size_t i = 0; i < count; ++i) {
+            const float* node = values + grid.node(at.column[i], at.row[i]);
+            quads.nw[i] = node[0];
+            quads.ne[i] = node[1];
+            quads.sw[i] = node[grid.stride];
+            quads.se[i] = node[grid.stride + 1];
+        }
+        const std::span<double> run = out.subspan(first, count);
+        fill_each(run, [&quads, at](std::size_t i) { return along_stream(quads[i], at[i]); });
+        for (std::size_t i = 0; i < count; ++i) {
+            if (std::isnan(run[i])) run[i] = bilinear_around_holes(quads[i], at.across[i], at.down[i]);
+        }
+    });
     keep_terrain_holes(sampler, out);
 }
 

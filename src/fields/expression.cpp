@@ -7,12 +7,13 @@
 namespace vegbake::impl {
 namespace {
 
-constexpr std::size_t run_length = 64;
 constexpr double log_two_of_e = 1.44269504088896340736;
 
-/// One place on the stack: a value for each point of a run. Whole runs are always computed, since
-/// compilers vectorise loops of a known length best.
-using Run = std::array<double, run_length>;
+/// One instruction's work on a run of points. The result may take the place of an operand.
+struct Work {
+    const double* const* operands;
+    std::span<double> result;
+};
 
 double raised(double base, double exponent) {
     if (exponent == std::floor(exponent) && std::abs(exponent) <= 64) {
@@ -30,7 +31,8 @@ double raised(double base, double exponent) {
 }
 
 double smooth_step(double from, double to, double value) {
-    const double t = from == to ? (value >= to ? 1 : 0) : saturate((value - from) / (to - from));
+    const double share = (value - from) / (to - from);  // NaN where all three are equal.
+    const double t = max_of(share < 1 ? share : 1, 0);
     return t * t * (3 - 2 * t);
 }
 
@@ -44,31 +46,31 @@ constexpr double taint(double value) {
 }
 
 template <class Function>
-void apply_one(Run* operands, const Function& function) {
-    for (double& a : operands[0]) {
-        const double result = function(a);
-        a = result + (taint(result) + taint(a));
-    }
+void apply_one(const Work& work, const Function& function) {
+    fill_each(work.result, [function, a = work.operands[0]](std::size_t i) {
+        const double result = function(a[i]);
+        return result + (taint(result) + taint(a[i]));
+    });
 }
 
 template <class Function>
-void apply_two(Run* operands, const Function& function) {
-    for (std::size_t i = 0; i < run_length; ++i) {
-        const double a = operands[0][i], b = operands[1][i], result = function(a, b);
-        operands[0][i] = result + (taint(result) + taint(a) + taint(b));
-    }
+void apply_two(const Work& work, const Function& function) {
+    fill_each(work.result, [function, a = work.operands[0], b = work.operands[1]](std::size_t i) {
+        const double result = function(a[i], b[i]);
+        return result + (taint(result) + taint(a[i]) + taint(b[i]));
+    });
 }
 
 template <class Function>
-void apply_three(Run* operands, const Function& function) {
-    for (std::size_t i = 0; i < run_length; ++i) {
-        const double a = operands[0][i], b = operands[1][i], c = operands[2][i], result = function(a, b, c);
-        operands[0][i] = result + (taint(result) + taint(a) + taint(b) + taint(c));
-    }
+void apply_three(const Work& work, const Function& function) {
+    fill_each(work.result,
+              [function, a = work.operands[0], b = work.operands[1], c = work.operands[2]](std::size_t i) {
+                  const double result = function(a[i], b[i], c[i]);
+                  return result + (taint(result) + taint(a[i]) + taint(b[i]) + taint(c[i]));
+              });
 }
 
-/// Leaves the result in place of the first operand.
-void apply_operation(Operation operation, Run* at) {
+void apply_operation(Operation operation, const Work& at) {
     using O = Operation;
     switch (operation) {
         case O::constant:
@@ -86,9 +88,9 @@ void apply_operation(Operation operation, Run* at) {
         case O::subtract: return apply_two(at, [](double a, double b) { return a - b; });
         case O::multiply: return apply_two(at, [](double a, double b) { return a * b; });
         case O::divide: return apply_two(at, [](double a, double b) { return a / b; });
-        case O::power: return apply_two(at, raised);
-        case O::min: return apply_two(at, [](double a, double b) { return b < a ? b : a; });
-        case O::max: return apply_two(at, [](double a, double b) { return b > a ? b : a; });
+        case O::power: return apply_two(at, [](double a, double b) { return raised(a, b); });
+        case O::min: return apply_two(at, [](double a, double b) { return min_of(a, b); });
+        case O::max: return apply_two(at, [](double a, double b) { return max_of(a, b); });
         case O::less: return apply_two(at, [](double a, double b) { return truth(a < b); });
         case O::less_equal: return apply_two(at, [](double a, double b) { return truth(a <= b); });
         case O::greater: return apply_two(at, [](double a, double b) { return truth(a > b); });
@@ -96,13 +98,14 @@ void apply_operation(Operation operation, Run* at) {
         case O::equal: return apply_two(at, [](double a, double b) { return truth(a == b); });
         case O::not_equal: return apply_two(at, [](double a, double b) { return truth(a != b); });
         case O::logical_and:
-            return apply_two(at, [](double a, double b) { return truth(std::min(a, b) >= 0.5); });
+            return apply_two(at, [](double a, double b) { return truth(min_of(a, b) >= 0.5); });
         case O::logical_or:
-            return apply_two(at, [](double a, double b) { return truth(std::max(a, b) >= 0.5); });
+            return apply_two(at, [](double a, double b) { return truth(max_of(a, b) >= 0.5); });
         case O::clamp:
-            return apply_three(at, [](double a, double b, double c) { return std::min(std::max(a, b), c); });
+            return apply_three(at, [](double a, double b, double c) { return min_of(max_of(a, b), c); });
         case O::mix: return apply_three(at, [](double a, double b, double c) { return mix(a, b, c); });
-        case O::smoothstep: return apply_three(at, smooth_step);
+        case O::smoothstep:
+            return apply_three(at, [](double a, double b, double c) { return smooth_step(a, b, c); });
     }
 }
 
@@ -115,21 +118,27 @@ void sample_expression(FieldSampler& sampler, const Expression& expression, std:
         deepest = std::max(deepest, depth);
         if (step.operation == Operation::field) sampler.values(step.field);  // Now, as it may need the stack.
     }
-    std::vector<Run>& stack = sampler.state().expression_stack;
-    if (std::cmp_less(stack.size(), deepest)) stack.resize(static_cast<std::size_t>(deepest));
+    FieldSampler::State& state = sampler.state();
+    if (std::cmp_less(state.expression_stack.size(), deepest)) {
+        state.expression_stack.resize(static_cast<std::size_t>(deepest));
+        state.expression_operands.resize(static_cast<std::size_t>(deepest));
+    }
 
-    for (std::size_t first = 0; first < out.size(); first += run_length) {
-        const std::size_t count = std::min(run_length, out.size() - first);
-        Run* top = stack.data();
+    // An operand points at a field's own values, or at its place on the stack, whose bottom is `out`.
+    const double** operands = state.expression_operands.data();
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        int top = 0;
         for (const Instruction& step : expression.program) {
             top -= operand_count(step.operation);
-            if (step.operation == Operation::constant) top->fill(step.constant);
-            if (step.operation == Operation::field)
-                std::copy_n(&sampler.values(step.field)[first], count, top->data());
-            apply_operation(step.operation, top++);
+            const std::span<double> place(top == 0 ? &out[first] : state.expression_stack[top].data(), count);
+            if (step.operation == Operation::constant)
+                fill_each(place, [value = step.constant](std::size_t) { return value; });
+            apply_operation(step.operation, {operands + top, place});
+            operands[top++] =
+                step.operation == Operation::field ? &sampler.values(step.field)[first] : place.data();
         }
-        std::copy_n(stack[0].data(), count, &out[first]);
-    }
+        if (operands[0] != &out[first]) std::copy_n(operands[0], count, &out[first]);
+    });
 }
 
 }  // namespace vegbake::impl

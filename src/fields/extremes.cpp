@@ -16,20 +16,24 @@ MapExtremes::MapExtremes(const MapView& view)
       blocks_(static_cast<std::size_t>(blocks_across_) *
               static_cast<std::size_t>((view.axes.z.last >> block_shift) + 1)) {}
 
-template <class Visit>
-void MapExtremes::for_blocks(const Box& box, const Visit& visit) const {
+Rect MapExtremes::blocks_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
     const Location from = locate(axes, box.low.x * units_per_metre, box.low.z * units_per_metre);
     const Location to = locate(axes, box.high.x * units_per_metre, box.high.z * units_per_metre);
-    const Rect all{0, 0, axes.x.last + 1, axes.z.last + 1};
-    const Rect blocks =
-        grid_cover(intersection({from.column, from.row, to.column + 2, to.row + 2}, all), block_shift);
+    return grid_cover({from.column, from.row, to.column + axes.x.next + 1, to.row + axes.z.next + 1},
+                      block_shift);
+}
+
+template <class Visit>
+bool MapExtremes::for_blocks(const Rect& blocks, const Visit& visit) const {
+    const Rect all{0, 0, view_.axes.x.last + 1, view_.axes.z.last + 1};
     for (std::int32_t z = blocks.z0; z < blocks.z1; ++z) {
         for (std::int32_t x = blocks.x0; x < blocks.x1; ++x) {
-            visit(intersection(grid_square(x, z, block_shift), all),
-                  blocks_[static_cast<std::size_t>(z) * blocks_across_ + x]);
+            Block& block = blocks_[static_cast<std::size_t>(z) * blocks_across_ + x];
+            if (!visit(intersection(grid_square(x, z, block_shift), all), block)) return false;
         }
     }
+    return true;
 }
 
 void MapExtremes::find_values(const Rect& samples, Block& block) const {
@@ -76,10 +80,11 @@ void MapExtremes::find_rise(const Rect& samples, Block& block) const {
 
 Interval MapExtremes::values(const Box& box) const {
     Interval all{unbounded, -unbounded, false};
-    for_blocks(box, [&](const Rect& samples, Block& block) {
+    for_blocks(blocks_under(box), [&](const Rect& samples, Block& block) {
         if (!block.has_values.load(std::memory_order_acquire)) find_values(samples, block);
         all = {std::min<double>(all.low, block.low.load(relaxed)),
                std::max<double>(all.high, block.high.load(relaxed)), all.holes || block.holes.load(relaxed)};
+        return true;
     });
     if (all.empty()) return all;
     const double rounding =
@@ -87,11 +92,24 @@ Interval MapExtremes::values(const Box& box) const {
     return {all.low - rounding, all.high + rounding, all.holes};
 }
 
+std::optional<float> MapExtremes::uniform_value(const Box& box, std::size_t most_blocks) const {
+    const Rect blocks = blocks_under(box);
+    if (std::cmp_greater(blocks.width() * blocks.depth(), most_blocks)) return {};
+    const float value = view_.raster->at(blocks.x0 << block_shift, blocks.z0 << block_shift);
+    const bool uniform = for_blocks(blocks, [&](const Rect& samples, Block& block) {
+        if (!block.has_values.load(std::memory_order_acquire)) find_values(samples, block);
+        return block.low.load(relaxed) == value && block.high.load(relaxed) == value &&
+               !block.holes.load(relaxed);
+    });
+    return uniform ? std::optional(value) : std::nullopt;
+}
+
 double MapExtremes::steepest(const Box& box) const {
     float most = 0;
-    for_blocks(box, [&](const Rect& samples, Block& block) {
+    for_blocks(blocks_under(box), [&](const Rect& samples, Block& block) {
         if (!block.has_rise.load(std::memory_order_acquire)) find_rise(samples, block);
         most = std::max(most, block.rise.load(relaxed));
+        return true;
     });
     return most;
 }

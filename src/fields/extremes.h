@@ -18,6 +18,9 @@ public:
     /// Bounds on the interpolated map.
     [[nodiscard]] Interval values(const Box& box) const;
 
+    /// The map's value, if all of the box has the same and it covers at most `most_blocks`.
+    [[nodiscard]] std::optional<float> uniform_value(const Box& box, std::size_t most_blocks) const;
+
     /// No gradient from central differences is longer.
     [[nodiscard]] double steepest(const Box& box) const;
 
@@ -28,8 +31,10 @@ private:
         std::atomic<float> low{0}, high{0}, rise{0};
     };
 
+    [[nodiscard]] Rect blocks_under(const Box& box) const;
+    /// Stops once `visit` returns false.
     template <class Visit>
-    void for_blocks(const Box& box, const Visit& visit) const;
+    bool for_blocks(const Rect& blocks, const Visit& visit) const;
     void find_values(const Rect& samples, Block& block) const;
     void find_rise(const Rect& samples, Block& block) const;
 

@@ -1,20 +1,123 @@
 #include "fields/grid.h"
 
-namespace vegbake::impl {
+#include <cmath>
 
-double bilinear_around_holes(const GridCell& cell) {
-    const std::array values{cell.quad.nw, cell.quad.ne, cell.quad.sw, cell.quad.se};
+#include "fields/sources.h"
+
+namespace vegbake::impl {
+namespace {
+
+bool is_uniform(const GridTile& tile) {
+    return tile.values.size() == 2;
+}
+
+}  // namespace
+
+GridTile uniform_tile(float value) {
+    return {{value, value}};
+}
+
+GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_t)>& row_at) {
+    GridTile tile;
+    tile.values.reserve(static_cast<std::size_t>(nodes.width() * nodes.depth()));
+    for (std::int32_t z = nodes.z0; z < nodes.z1; ++z) {
+        const NodeRow row = row_at(z);
+        tile.values.insert(tile.values.end(), row.begin(), row.begin() + nodes.width());
+    }
+    const float first = tile.values[0];
+    if (std::all_of(tile.values.begin(), tile.values.end(), [&](float value) { return value == first; }))
+        return uniform_tile(first);
+    return tile;
+}
+
+GridReader::GridReader(FieldSampler& sampler, const Grid& grid, const BuildTile& build)
+    : sampler_(sampler), grid_(grid), build_(build), views_(grid.shift + grid.cells_shift) {}
+
+const GridTile& GridReader::tile(std::int32_t x, std::int32_t z) {
+    return sampler_.state().recent_grids.get({grid_.signature, x, z}, [&](std::int32_t, std::int32_t) {
+        const Rect cells = grid_square(x, z, grid_.cells_shift);
+        return build_({cells.x0, cells.z0, cells.x1 + 1, cells.z1 + 1});
+    });
+}
+
+std::optional<float> GridReader::uniform_value() {
+    const Rect tiles = grid_cover(batch_bounds(sampler_), grid_.shift + grid_.cells_shift);
+    if (tiles.empty() || std::cmp_greater(tiles.width() * tiles.depth(),
+                                          std::min<std::size_t>(sampler_.points().size() / 4, 36)))
+        return {};
+    std::optional<float> value;
+    for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            const GridTile& found = tile(x, z);
+            if (!is_uniform(found) || value.value_or(found.values[0]) != found.values[0]) return {};
+            value = found.values[0];
+        }
+    }
+    return value;
+}
+
+void GridReader::find(std::span<const Point> points, GridCells& cells) {
+    const std::int32_t side = (1 << grid_.cells_shift) + 1;
+    struct {
+        std::array<std::uint32_t, run_length> slots;
+        std::array<std::int32_t, run_length> offsets;
+    } found;
+    vectorised([&found, &cells, points, side, shift = grid_.shift, cells_shift = grid_.cells_shift] {
+        const std::int32_t cell_mask = (1 << cells_shift) - 1, unit_mask = (1 << shift) - 1;
+        const double per_unit = 1.0 / (1 << shift);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const std::int32_t x = points[i].x, z = points[i].z;
+            found.slots[i] = slot_of(x >> shift >> cells_shift, z >> shift >> cells_shift);
+            found.offsets[i] = (z >> shift & cell_mask) * side + (x >> shift & cell_mask);
+            cells.across[i] = (x & unit_mask) * per_unit;
+            cells.down[i] = (z & unit_mask) * per_unit;
+        }
+    });
+    const auto open = [&](std::int32_t x, std::int32_t z) {
+        const GridTile& opened = tile(x, z);
+        return is_uniform(opened) ? View{opened.values.data(), 0, 0} : View{opened.values.data(), -1, side};
+    };
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const View& view = views_.at(points[i], found.slots[i], open);
+        const float *upper = view.nodes + (found.offsets[i] & view.mask), *lower = upper + view.south;
+        cells.quads.nw[i] = upper[0];
+        cells.quads.ne[i] = upper[1];
+        cells.quads.sw[i] = lower[0];
+        cells.quads.se[i] = lower[1];
+    }
+}
+
+double bilinear_around_holes(const Quad& quad, double across, double down) {
+    const std::array values{quad.nw, quad.ne, quad.sw, quad.se};
     double sum = 0, weights = 0;
     for (int corner = 0; corner < 4; ++corner) {
         if (std::isnan(values[corner])) continue;
         // Never quite zero, or a point on the side of two holes would be a hole itself.
         const double weight =
-            (corner % 2 == 1 ? cell.across : 1 - cell.across) * (corner >= 2 ? cell.down : 1 - cell.down) +
-            1e-9;
+            (corner % 2 == 1 ? across : 1 - across) * (corner >= 2 ? down : 1 - down) + 1e-9;
         sum += weight * values[corner];
         weights += weight;
     }
     return weights > 0 ? sum / weights : hole;
+}
+
+void sample_grid(FieldSampler& sampler, const Grid& grid, const BuildTile& build, std::span<double> out) {
+    GridReader reader(sampler, grid, build);
+    if (const std::optional<float> value = reader.uniform_value())
+        return std::fill(out.begin(), out.end(), *value);
+    GridCells cells;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const std::span<double> run = out.subspan(first, count);
+        reader.find(sampler.points().subspan(first, count), cells);
+        fill_each(run, [&cells](std::size_t i) {
+            return bilinear(cells.quads[i], cells.across[i], cells.down[i]);
+        });
+        if (count_where(run, [](double value) { return std::isnan(value); }) == 0) return;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (std::isnan(run[i]))
+                run[i] = bilinear_around_holes(cells.quads[i], cells.across[i], cells.down[i]);
+        }
+    });
 }
 
 }  // namespace vegbake::impl

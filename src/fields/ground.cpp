@@ -110,35 +110,38 @@ Ground ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nod
 void mean_heights(const Fields& fields, std::span<const Point> points, Point offset, Beyond beyond,
                   std::span<float> out) {
     const Terrain& terrain = fields.world().terrain;
+    const Rect& bounds = terrain.bounds;
+    // After the four samples of every point comes the mirror image of each one beyond the edge.
+    std::vector<Point> samples(4 * points.size());
+    std::vector<std::size_t> mirrored;
+    for (std::size_t i = 0; i < 4 * points.size(); ++i) {
+        const Point sample{points[i / 4].x + (i % 2 == 0 ? -offset.x : offset.x),
+                           points[i / 4].z + (i % 4 < 2 ? -offset.z : offset.z)};
+        samples[i] = sample;
+        if (beyond == Beyond::flat || bounds.contains(sample)) continue;
+        const Point edge{std::clamp(sample.x, bounds.x0, bounds.x1),
+                         std::clamp(sample.z, bounds.z0, bounds.z1)};
+        samples.push_back(to_units(to_metres(edge) * 2 - to_metres(sample)));
+        samples[i] = edge;
+        mirrored.push_back(i);
+    }
     const MapView& view = fields.state().map(heightmap_id);
-    const Rect bounds = terrain.bounds;
-    view.read([&, axes = view.axes, surface = terrain.surface](const auto reader) {
-        const auto flat = [&](double x, double z) {
-            const Location at = locate(axes, x, z);
-            return surface_in_quad(surface, reader.quad(axes, at), at);
-        };
-        const auto sloping = [&](double x, double z) {
-            const double edge_x = std::clamp<double>(x, bounds.x0, bounds.x1),
-                         edge_z = std::clamp<double>(z, bounds.z0, bounds.z1);
-            if (edge_x == x && edge_z == z) return flat(x, z);
-            return 2 * flat(edge_x, edge_z) - flat(2 * edge_x - x, 2 * edge_z - z);
-        };
-        for (std::size_t i = 0; i < points.size(); ++i) {
-            double sum = 0;
-            for (int corner = 0; corner < 4; ++corner) {
-                const double x = points[i].x + (corner % 2 * 2.0 - 1) * offset.x;
-                const double z = points[i].z + (corner >= 2 ? 1.0 : -1.0) * offset.z;
-                sum += beyond == Beyond::flat ? flat(x, z) : sloping(x, z);
-            }
-            out[i] = static_cast<float>(std::clamp(sum / 4, -1e30, 1e30));
-        }
-    });
+    Locations locations;
+    locations.find(view.axes, samples);
+    std::vector<double> heights(samples.size());
+    interpolate(view, terrain.surface, locations, heights);
+    for (std::size_t k = 0; k < mirrored.size(); ++k)
+        heights[mirrored[k]] = 2 * heights[mirrored[k]] - heights[4 * points.size() + k];
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const double* four = &heights[4 * i];
+        out[i] = static_cast<float>(std::clamp((four[0] + four[1] + four[2] + four[3]) / 4, -1e30, 1e30));
+    }
 }
 
 void keep_terrain_holes(FieldSampler& sampler, std::span<double> values) {
     if (!sampler.state().shared.map(heightmap_id).may_have_holes) return;
     const std::span<const double> heights = sampler.heights();
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::isnan(heights[i]) ? hole : values[i];
+    fill_each(values, [=](std::size_t i) { return values[i] + heights[i] * 0; });
 }
 
 }  // namespace vegbake::impl

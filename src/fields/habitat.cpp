@@ -12,15 +12,15 @@ void sample_presence(FieldSampler& sampler, const Species& species, std::span<do
     if (!species.presence) return;
     for (const Presence& term : *species.presence) {
         const std::span<const double> values = sampler.values(term.field);
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] += term.weight * values[i];
+        fill_each(out, [=](std::size_t i) { return out[i] + term.weight * values[i]; });
     }
-    for (double& sum : out) sum = saturate(sum);
+    fill_each(out, [=](std::size_t i) { return saturate(out[i]); });
 }
 
 void sample_viability(FieldSampler& sampler, const Species& species, std::span<double> out) {
     if (sampler.state().shared.map(heightmap_id).may_have_holes) {
         const std::span<const double> heights = sampler.heights();
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::isnan(heights[i]) ? 0 : 1;
+        fill_each(out, [=](std::size_t i) { return std::isnan(heights[i]) ? 0.0 : 1.0; });
     } else {
         std::fill(out.begin(), out.end(), 1.0);
     }
@@ -54,16 +54,15 @@ void multiply_by_share(FieldSampler& sampler, const Species& species, const Spec
     sample_viability(sampler, rival, theirs);
 
     const auto leave = [&](const auto& suppression) {
-        for (std::size_t i = 0; i < products.size(); ++i) products[i] *= 1 - presence[i] * suppression(i);
+        fill_each(products, [=](std::size_t i) { return products[i] * (1 - presence[i] * suppression(i)); });
     };
     const double width = sampler.world().tiers[species.tier].mix;
     if (rival.priority > species.priority) {
-        leave([&](std::size_t i) { return theirs[i]; });
+        leave([=](std::size_t i) { return theirs[i]; });
     } else if (rival.priority == species.priority && width > 0) {
-        leave(
-            [&](std::size_t i) { return std::min(std::max((theirs[i] - viability[i]) / width, 0.0), 1.0); });
+        leave([&](std::size_t i) { return saturate((theirs[i] - viability[i]) / width); });
     } else if (rival.priority == species.priority) {
-        leave([&](std::size_t i) { return theirs[i] > viability[i] ? 1.0 : 0.0; });
+        leave([=](std::size_t i) { return theirs[i] > viability[i] ? 1.0 : 0.0; });
     }
 }
 

@@ -13,6 +13,14 @@ namespace vegbake::impl {
 
 inline constexpr double hole = std::numeric_limits<double>::quiet_NaN();
 
+/// Like std::min and std::max, a hole in `a` being kept, but by value, which compilers vectorise better.
+constexpr double min_of(double a, double b) {
+    return b < a ? b : a;
+}
+constexpr double max_of(double a, double b) {
+    return b > a ? b : a;
+}
+
 /// A place between sample `index` and the next.
 struct Between {
     std::int32_t index = 0;
@@ -32,14 +40,15 @@ struct Axis {
 
     /// Beyond the ends, gives the ends.
     [[nodiscard]] Between locate(double units) const {
-        const double place = std::min(std::max((units - first) * per_unit, 0.0), static_cast<double>(last));
-        const std::int32_t index = std::min(static_cast<std::int32_t>(place), last - next);
+        const double place = min_of(max_of((units - first) * per_unit, 0), last);
+        const auto index = static_cast<std::int32_t>(min_of(place, last - next));
         return {index, place - index};
     }
     [[nodiscard]] double per_metre() const { return per_unit * units_per_metre; }
 };
 
 struct MapAxes {
+    MapAxes(const Axis& along_x, const Axis& along_z) : x(along_x), z(along_z) {}
     MapAxes(const Rect& bounds, const Map& map);
     bool operator==(const MapAxes&) const = default;
     Axis x, z;
@@ -75,7 +84,7 @@ inline double surface_in_quad(Surface surface, Quad quad, const Location& at) {
         across = 1 - across;
     }
     // Both triangles in one formula, since a branch between them cannot be predicted.
-    const double both = std::min(across, at.down);
+    const double both = min_of(across, at.down);
     return quad.nw + (quad.ne - quad.nw) * (across - both) + (quad.sw - quad.nw) * (at.down - both) +
            (quad.se - quad.nw) * both;
 }
@@ -89,11 +98,6 @@ struct SampleReader {
 
     [[nodiscard]] const std::uint8_t* address(std::int32_t column, std::int32_t row) const {
         return first + row * row_step + column * column_step;
-    }
-    [[nodiscard]] Quad quad(const MapAxes& axes, const Location& at) const {
-        const std::uint8_t* corner = address(at.column, at.row);
-        const std::ptrdiff_t east = axes.x.next * column_step, south = axes.z.next * row_step;
-        return {decode(corner), decode(corner + east), decode(corner + south), decode(corner + south + east)};
     }
 };
 

@@ -6,8 +6,8 @@ namespace vegbake::impl {
 namespace {
 
 /// Clamps to 0..1, but keeps a hole.
-double as_weight(double value) {
-    return std::min(std::max(value, 0.0), 1.0);
+constexpr double as_weight(double value) {
+    return min_of(max_of(value, 0), 1);
 }
 
 void sample_layered(FieldSampler& sampler, const SplatField& splat, std::span<double> out) {
@@ -16,9 +16,9 @@ void sample_layered(FieldSampler& sampler, const SplatField& splat, std::span<do
     for (std::size_t layer = is_remainder ? 0 : splat.layer; layer < splat.layers.size(); ++layer) {
         const std::span<const double> weights = map_values(sampler, splat.layers[layer]);
         if (layer == splat.layer) {
-            std::transform(weights.begin(), weights.end(), out.begin(), as_weight);
+            fill_each(out, [=](std::size_t i) { return as_weight(weights[i]); });
         } else {
-            for (std::size_t i = 0; i < out.size(); ++i) out[i] *= 1 - as_weight(weights[i]);
+            fill_each(out, [=](std::size_t i) { return out[i] * (1 - as_weight(weights[i])); });
         }
     }
 }
@@ -27,43 +27,41 @@ void sample_normalised(FieldSampler& sampler, const SplatField& splat, std::span
     std::fill(out.begin(), out.end(), 0.0);
     for (const MapId layer : splat.layers) {
         const std::span<const double> weights = map_values(sampler, layer);
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] += std::max(weights[i], 0.0);
+        fill_each(out, [=](std::size_t i) { return out[i] + max_of(weights[i], 0); });
     }
     if (splat.layer == splat.layers.size()) {
         // Weights are floats, so those that are meant to sum to 1 can miss it by their rounding.
-        for (double& sum : out) sum = sum > 1 - 1e-6 ? 0 : 1 - sum;
-        return;
+        return fill_each(out, [=](std::size_t i) { return out[i] > 1 - 1e-6 ? 0 : 1 - out[i]; });
     }
     const double least_sum = splat.has_remainder ? 1 : std::numeric_limits<double>::min();
     const std::span<const double> own = map_values(sampler, splat.layers[splat.layer]);
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::max(own[i], 0.0) / std::max(out[i], least_sum);
+    fill_each(out, [=](std::size_t i) { return max_of(own[i], 0) / max_of(out[i], least_sum); });
 }
 
 }  // namespace
 
-std::span<const Location> locations_in(FieldSampler& sampler, MapId map) {
+const Locations& locations_in(FieldSampler& sampler, MapId map) {
     FieldSampler::State& state = sampler.state();
-    return state.once(state.locations[state.located_as[map]], [&](std::span<Location> out) {
-        const MapAxes axes = state.shared.map(map).axes;
-        const Point* points = state.points.data();
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = locate(axes, points[i].x, points[i].z);
-    });
+    FieldSampler::State::Located& located = state.located[state.located_as[map]];
+    if (located.batch != state.batch) located.locations.find(state.shared.map(map).axes, state.points);
+    located.batch = state.batch;
+    return located.locations;
 }
 
-void sample_map(FieldSampler& sampler, MapId map, std::span<double> out) {
-    const std::span<const Location> locations = locations_in(sampler, map);
-    const MapView& view = sampler.state().shared.map(map);
-    view.read([&, axes = view.axes](const auto reader) {
-        for (std::size_t i = 0; i < out.size(); ++i) {
-            const Location& at = locations[i];
-            out[i] = bilinear(reader.quad(axes, at), at.across, at.down);
-        }
-    });
+std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map) {
+    const std::size_t worth_looking = sampler.points().size() / 4;
+    if (worth_looking < 8) return {};
+    return sampler.state().shared.extremes(map).uniform_value(box_around(batch_bounds(sampler), 0),
+                                                              worth_looking);
 }
 
 std::span<const double> map_values(FieldSampler& sampler, MapId map) {
     FieldSampler::State& state = sampler.state();
-    return state.once(state.map_values[map], [&](std::span<double> out) { sample_map(sampler, map, out); });
+    return state.once(state.map_values[map], [&](std::span<double> out) {
+        if (const std::optional<float> value = uniform_map_value(sampler, map))
+            return std::fill(out.begin(), out.end(), *value);
+        interpolate(state.shared.map(map), Surface::bilinear, locations_in(sampler, map), out);
+    });
 }
 
 void sample_splat(FieldSampler& sampler, const SplatField& splat, std::span<double> out) {

@@ -1,7 +1,6 @@
 // Fields that are computed exactly from what is near a point: shapes, and earlier tiers' plants.
 #include <algorithm>
 #include <bit>
-#include <tuple>
 
 #include "fields/sources.h"
 
@@ -16,13 +15,15 @@ template <class Make, class Value>
 void sample_bins(FieldSampler& sampler, std::uint64_t grid, const Make& make, const Value& value,
                  std::span<double> out) {
     FieldSampler::State& state = sampler.state();
-    const auto compute = [&](std::int32_t x, std::int32_t z) {
-        return make(grid_square(x, z, CapsuleTile::shift));
+    const auto open = [&](std::int32_t x, std::int32_t z) {
+        return &state.recent_capsules.get({grid, x, z}, [&](std::int32_t, std::int32_t) {
+            return make(grid_square(x, z, CapsuleTile::shift));
+        });
     };
+    TileViews<const CapsuleTile*> tiles(CapsuleTile::shift);
     for (std::size_t i = 0; i < out.size(); ++i) {
         const Point point = state.points[i];
-        const TileKey key{grid, point.x >> CapsuleTile::shift, point.z >> CapsuleTile::shift};
-        const CapsuleTile& tile = state.recent_capsules.get(state.shared.store->capsules, key, compute);
+        const CapsuleTile& tile = *tiles.at(point, open);
         out[i] = value(tile, tile.bin_at(point), to_metres(point));
     }
 }
@@ -35,14 +36,6 @@ double nearest_in_bin(const CapsuleTile& tile, const CapsuleTile::Bin& bin, Vec2
     return nearest;
 }
 
-std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
-                                 const Rect& square, double margin) {
-    const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
-    std::vector<Plant> plants;
-    if (!area.empty() && !species.empty()) state.plants.collect(species, area, plants);
-    return plants;
-}
-
 /// Looks no further than it must, since a wide limit round a dense species would grow a great many plants.
 CapsuleTile bin_plants(const FieldSampler::State& state, const PlantDistanceField& distance,
                        const Rect& square) {
@@ -53,33 +46,13 @@ CapsuleTile bin_plants(const FieldSampler::State& state, const PlantDistanceFiel
     while (true) {
         std::vector<Capsule> stems;
         double enough = distance.limit;
-        for (const Plant& plant : plants_around(state, {&distance.species, 1}, square, margin)) {
+        for (const Plant& plant : plants_around(state, distance.species, square, margin)) {
             stems.push_back({to_metres(plant.position())});
             enough = std::min(enough, stems.back().distance(centre) + to_corner);
         }
         if (enough <= margin) return bin_nearest(square, std::move(stems), distance.limit, nullptr);
         margin = std::min(enough, 2 * margin);
     }
-}
-
-CapsuleTile bin_crowns(const FieldSampler::State& state, const Rect& square) {
-    std::vector<Capsule> crowns;
-    for (std::size_t index = 0; index < state.world.species.size(); ++index) {
-        const Species& species = state.world.species[index];
-        if (species.tier >= state.tier || species.shade_radius <= 0) continue;
-        const auto id = static_cast<SpeciesId>(index);
-        const double unit = scale_unit(species);
-        for (const Plant& plant :
-             plants_around(state, {&id, 1}, square, species.shade_radius * largest_scale(species))) {
-            crowns.push_back(
-                {to_metres(plant.position()), {}, species.shade_radius * decode_scale(plant.scale, unit)});
-        }
-    }
-    // A product's rounding follows its order, which must not follow names or distant plants.
-    std::sort(crowns.begin(), crowns.end(), [](const Capsule& a, const Capsule& b) {
-        return std::tie(a.from.x, a.from.z, a.radius) < std::tie(b.from.x, b.from.z, b.radius);
-    });
-    return bin_touching(square, std::move(crowns));
 }
 
 }  // namespace
@@ -121,20 +94,12 @@ void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanc
     sample_bins(sampler, state.shared.field_signatures[id], make, value, out);
 }
 
-void sample_shade(FieldSampler& sampler, std::span<double> out) {
-    const FieldSampler::State& state = sampler.state();
-    const auto make = [&](const Rect& square) { return bin_crowns(state, square); };
-    const auto value = [](const CapsuleTile& tile, const CapsuleTile::Bin& bin, Vec2 place) {
-        double light = 1;
-        for (std::uint32_t i = bin.begin; i < bin.end; ++i) {
-            const Capsule& crown = tile.capsules[tile.members[i]];
-            const Vec2 offset = place - crown.from;
-            const double outward = std::min(dot(offset, offset) / (crown.radius * crown.radius), 1.0);
-            light *= outward * outward;
-        }
-        return 1 - light;
-    };
-    sample_bins(sampler, derive(state.shared.plants_signature, state.tier), make, value, out);
+std::vector<Plant> plants_around(const FieldSampler::State& state, SpeciesId species, const Rect& square,
+                                 double margin) {
+    const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
+    std::vector<Plant> plants;
+    if (!area.empty()) state.plants.collect({&species, 1}, area, plants);
+    return plants;
 }
 
 }  // namespace vegbake::impl

@@ -73,8 +73,8 @@ GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift,
     const Box box{Vec2{nodes.x0 - 1.0, nodes.z0 - 1.0} * spacing_of(shift),
                   Vec2{nodes.x1 + 0.0, nodes.z1 + 0.0} * spacing_of(shift)};
     const Interval found = shared.extremes(region.labels).values(grown(box, region.blend / 2));
-    if (found.low > region.label || found.high < region.label) return {{0.0F}};
-    if (found.low == found.high) return {{1.0F}};
+    if (found.low > region.label || found.high < region.label) return uniform_tile(0);
+    if (found.low == found.high) return uniform_tile(1);
 
     const MapView& view = shared.map(region.labels);
     PixelRun columns(view.axes.x, nodes.x0, nodes.x1, shift, half_side),
@@ -109,10 +109,13 @@ void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region,
         const auto build = [&](const Rect& nodes) { return blend_tile(shared, region, shift, nodes); };
         return sample_grid(sampler, {shared.field_signatures[id], shift}, build, out);
     }
-    const std::span<const Location> locations = locations_in(sampler, region.labels);
+    if (const std::optional<float> label = uniform_map_value(sampler, region.labels)) {
+        return std::fill(out.begin(), out.end(), *label == static_cast<float>(region.label) ? 1.0 : 0.0);
+    }
+    const LocationView locations = locations_in(sampler, region.labels).from(0);
     const Raster& labels = shared.world.maps[region.labels].raster;
     for (std::size_t i = 0; i < out.size(); ++i) {
-        const Location& at = locations[i];
+        const Location at = locations[i];
         const std::uint8_t label =
             label_at(labels, at.column + (at.across >= 0.5 ? 1 : 0), at.row + (at.down >= 0.5 ? 1 : 0));
         out[i] = label == region.label ? 1 : 0;

@@ -52,7 +52,7 @@ public:
 
         const float* own = row(z);
         float lowest = highest_;
-        for (int x = 0; x < row_length; ++x) lowest = own[x] < lowest ? own[x] : lowest;
+        for (int x = 0; x < row_length && least > 0; ++x) lowest = own[x] < lowest ? own[x] : lowest;
         const double most_rise = (static_cast<double>(highest_) - lowest) * 1.001 + 0.01;
 
         NodeRow tangents;
@@ -191,6 +191,13 @@ NodeRow exposure_row(const Relief& relief, std::int32_t z, std::span<const Vec2>
     return relief.with_holes(z, sheltered);
 }
 
+template <class Make>
+NodeRow vectorised_row(const Make& make) {
+    NodeRow row;
+    vectorised([&] { row = make(); });
+    return row;
+}
+
 /// Samples the grid whose rows `row_at(relief, nodes, z)` makes from the ground within `metres`.
 template <class RowAt>
 void sample_relief(FieldSampler& sampler, FieldId id, int shift, Beyond beyond, double metres,
@@ -208,14 +215,14 @@ void sample_relief(FieldSampler& sampler, FieldId id, int shift, Beyond beyond, 
 
 void sample_curvature(FieldSampler& sampler, FieldId id, double scale, std::span<double> out) {
     const auto row_at = [](const Relief& relief, const Rect&, std::int32_t z) {
-        return curvature_row(relief, z);
+        return vectorised_row([&] { return curvature_row(relief, z); });
     };
     sample_relief(sampler, id, curvature_shift(scale), Beyond::sloping, scale, row_at, out);
 }
 
 void sample_occlusion(FieldSampler& sampler, FieldId id, double scale, std::span<double> out) {
     const auto row_at = [](const Relief& relief, const Rect&, std::int32_t z) {
-        return occlusion_row(relief, z);
+        return vectorised_row([&] { return occlusion_row(relief, z); });
     };
     sample_relief(sampler, id, occlusion_shift(scale), Beyond::flat, scale, row_at, out);
 }
@@ -224,7 +231,7 @@ void sample_sunlight(FieldSampler& sampler, FieldId id, double limit, std::span<
     std::optional<SunPath> path;
     const auto row_at = [&](const Relief& relief, const Rect&, std::int32_t z) {
         if (!path) path.emplace(sampler.world().terrain.latitude);
-        return sunlight_row(relief, z, *path);
+        return vectorised_row([&] { return sunlight_row(relief, z, *path); });
     };
     sample_relief(sampler, id, sunlight_shift(limit), Beyond::flat, limit, row_at, out);
 }
@@ -239,12 +246,12 @@ void sample_wind(FieldSampler& sampler, FieldId id, std::span<double> out) {
         std::array<Point, row_length> points;
         for (int x = 0; x < row_length; ++x) points[x] = node_position(nodes.x0 + x, z, shift);
         at_nodes->move_to(points);
-        return exposure_row(relief, z, at_nodes->winds());
+        return vectorised_row([&, winds = at_nodes->winds()] { return exposure_row(relief, z, winds); });
     };
     std::fill(out.begin(), out.end(), 1.0);
     if (shelter > 0) sample_relief(sampler, id, shift, Beyond::flat, shelter, row_at, out);
     const std::span<const Vec2> winds = sampler.winds();
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] *= length(winds[i]);
+    fill_each(out, [=](std::size_t i) { return out[i] * length({winds[i].x, winds[i].z}); });
 }
 
 }  // namespace vegbake::impl

@@ -14,8 +14,10 @@ constexpr double metres_per_degree = 111'195;  ///< On a sphere of the Earth's m
 void sample_ramp(FieldSampler& sampler, Vec2 origin, double at_origin, Vec2 per_metre,
                  std::span<double> out) {
     const std::span<const Point> points = sampler.points();
-    for (std::size_t i = 0; i < out.size(); ++i)
-        out[i] = at_origin + dot(to_metres(points[i]) - origin, per_metre);
+    fill_each(out, [=](std::size_t i) {
+        const Vec2 units{static_cast<double>(points[i].x), static_cast<double>(points[i].z)};
+        return at_origin + dot(units * (1.0 / units_per_metre) - origin, per_metre);
+    });
 }
 
 void sample_builtin(FieldSampler& sampler, FieldId id, Builtin builtin, std::span<double> out) {
@@ -52,7 +54,9 @@ struct SourceSampler {
 
     void operator()(Builtin builtin) const { sample_builtin(sampler, id, builtin, out); }
     void operator()(OfPlant) const { throw std::logic_error("a plant's own field has no value on the map"); }
-    void operator()(const MapField& field) const { sample_map(sampler, field.map, out); }
+    void operator()(const MapField& field) const {
+        std::copy_n(map_values(sampler, field.map).begin(), out.size(), out.begin());
+    }
     void operator()(const SplatField& splat) const { sample_splat(sampler, splat, out); }
     void operator()(const RegionField& region) const { sample_region(sampler, id, region, out); }
     void operator()(const Shape&) const { sample_shape(sampler, id, out); }
@@ -70,6 +74,25 @@ struct SourceSampler {
 
 }  // namespace
 
+Rect batch_bounds(FieldSampler& sampler) {
+    FieldSampler::State& state = sampler.state();
+    if (state.points.empty()) return {};
+    if (!state.bounds) {
+        vectorised([&bounds = state.bounds, points = state.points] {
+            std::int32_t x0 = points[0].x, z0 = points[0].z, x1 = x0, z1 = z0;
+            for (const Point& point : points) {
+                const std::int32_t x = point.x, z = point.z;
+                x0 = std::min(x0, x);
+                z0 = std::min(z0, z);
+                x1 = std::max(x1, x);
+                z1 = std::max(z1, z);
+            }
+            bounds = Rect{x0, z0, x1 + 1, z1 + 1};
+        });
+    }
+    return state.bounds.value_or(Rect{});
+}
+
 FieldSampler::State::State(const Fields& shared_fields, const PlantQuery& plant_query, std::uint32_t own_tier)
     : fields(shared_fields),
       shared(shared_fields.state()),
@@ -78,7 +101,7 @@ FieldSampler::State::State(const Fields& shared_fields, const PlantQuery& plant_
       tier(own_tier),
       field_values(world.fields.size()),
       map_values(world.maps.size()),
-      locations(world.maps.size()) {
+      located(world.maps.size()) {
     for (const Map& map : world.maps) {
         const auto alike = std::find_if(world.maps.begin(), world.maps.end(), [&](const Map& other) {
             return other.raster.width == map.raster.width && other.raster.height == map.raster.height &&
@@ -99,6 +122,7 @@ const World& FieldSampler::world() const {
 
 void FieldSampler::move_to(std::span<const Point> points) {
     state_->points = points;
+    state_->bounds.reset();
     ++state_->batch;
 }
 

@@ -7,10 +7,14 @@
 
 namespace vegbake::impl {
 
+// sampler.cpp
+Rect batch_bounds(FieldSampler& sampler);
+
 // maps.cpp
-std::span<const Location> locations_in(FieldSampler& sampler, MapId map);
+const Locations& locations_in(FieldSampler& sampler, MapId map);
+std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map);
 std::span<const double> map_values(FieldSampler& sampler, MapId map);
-void sample_map(FieldSampler& sampler, MapId map, std::span<double> out);
+
 void sample_splat(FieldSampler& sampler, const SplatField& splat, std::span<double> out);
 
 // regions.cpp
@@ -46,6 +50,10 @@ void sample_shape(FieldSampler& sampler, FieldId shape, std::span<double> out);
 void sample_shape_distance(FieldSampler& sampler, FieldId shape, double limit, std::span<double> out);
 void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanceField& distance,
                            std::span<double> out);
+std::vector<Plant> plants_around(const FieldSampler::State& state, SpeciesId species, const Rect& square,
+                                 double margin);
+
+// shade.cpp
 void sample_shade(FieldSampler& sampler, std::span<double> out);
 
 }  // namespace vegbake::impl

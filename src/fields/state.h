@@ -12,9 +12,13 @@
 #include "core/hash.h"
 #include "core/tile_cache.h"
 #include "fields/capsules.h"
+#include "fields/crowns.h"
 #include "fields/extremes.h"
 #include "fields/map_view.h"
+#include "fields/quads.h"
 #include "fields/sampler.h"
+#include "fields/tiles.h"
+#include "fields/vectorised.h"
 
 namespace vegbake::impl {
 
@@ -27,7 +31,8 @@ struct GridTile {
 /// Tiles by the signature of what defines them. Successive versions of a world share one store.
 struct TileStore {
     TileCache<GridTile> grids{std::size_t{128} << 20};
-    TileCache<CapsuleTile> capsules{std::size_t{64} << 20};
+    TileCache<CapsuleTile> capsules{std::size_t{32} << 20};
+    TileCache<CrownTile> crowns{std::size_t{32} << 20};
     TileCache<GridTile> rims{std::size_t{48} << 20};
     TileCache<GridTile> drainage{std::size_t{24} << 20};  ///< Apart, since it is dear to lose.
     std::atomic<std::uint64_t> serials{0};
@@ -80,33 +85,6 @@ private:
     std::vector<Lazy<ShapeIndex>> shapes_;
 };
 
-/// The tiles that one thread used last, so that a batch seldom takes the store's lock.
-template <class Tile>
-class RecentTiles {
-public:
-    /// The tile is valid until the next call. `compute` takes the tile's x and z.
-    template <class Compute>
-    const Tile& get(TileCache<Tile>& cache, const TileKey& key, const Compute& compute) {
-        if (entries_.empty()) entries_.resize(count);
-        Entry& entry =
-            entries_[(key.grid + static_cast<std::uint32_t>(key.x) + 8 * static_cast<std::uint32_t>(key.z)) %
-                     count];
-        if (entry.key != key || !entry.tile) {
-            entry.tile = cache.get(key, [&] { return compute(key.x, key.z); });
-            entry.key = key;
-        }
-        return *entry.tile;
-    }
-
-private:
-    static constexpr std::size_t count = 512;
-    struct Entry {
-        TileKey key;
-        std::shared_ptr<const Tile> tile;
-    };
-    std::vector<Entry> entries_;
-};
-
 /// Something computed at most once a batch.
 template <class Value>
 struct PerBatch {
@@ -127,16 +105,24 @@ struct FieldSampler::State {
     std::uint64_t batch = 1;
 
     std::vector<PerBatch<double>> field_values, map_values;
-    std::vector<PerBatch<Location>> locations;  ///< By the first map with the same axes.
+    struct Located {
+        std::uint64_t batch = 0;
+        Locations locations;
+    };
+    std::vector<Located> located;  ///< By the first map with the same axes.
     std::vector<MapId> located_as;
+    Locations in_drainage;
     PerBatch<double> heights;
     PerBatch<Vec2> gradients, winds;
 
-    RecentTiles<GridTile> recent_grids;
-    RecentTiles<CapsuleTile> recent_capsules;
+    std::optional<Rect> bounds;  ///< Of the batch.
+
+    RecentTiles<GridTile> recent_grids{shared.store->grids}, recent_drainage{shared.store->drainage};
+    RecentTiles<CapsuleTile> recent_capsules{shared.store->capsules};
+    RecentTiles<CrownTile> recent_crowns{shared.store->crowns};
     std::vector<std::vector<double>> spare_buffers;
-    std::vector<std::array<double, 64>> expression_stack;
-    std::vector<std::uint32_t> open_points;
+    std::vector<std::array<double, run_length>> expression_stack;
+    std::vector<const double*> expression_operands;
 
     /// Has `fill` write one value a point, unless it already has for this batch.
     template <class Value, class Fill>

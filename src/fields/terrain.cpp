@@ -44,47 +44,6 @@ const AngleTable& angle_table() {
     return table;
 }
 
-/// How to take central differences at a quad's two samples along one axis: one-sided at a map's edge.
-struct Differences {
-    std::ptrdiff_t before, next, after;  ///< Bytes from the quad's first sample.
-    double first_weight, second_weight;  ///< Per metre.
-
-    Differences(const Axis& axis, std::int32_t index, std::ptrdiff_t step) {
-        const bool has_before = index > 0, has_after = index + 2 <= axis.last;
-        next = axis.next * step;
-        before = has_before ? -step : 0;
-        after = has_after ? 2 * step : next;
-        first_weight = axis.per_metre() * (has_before ? 0.5 : 1);
-        second_weight = axis.per_metre() * (has_after ? 0.5 : 1);
-    }
-};
-
-template <class Reader>
-Vec2 gradient_at(const Reader& reader, const MapAxes& axes, const Location& at) {
-    const Differences x(axes.x, at.column, reader.column_step), z(axes.z, at.row, reader.row_step);
-    const std::uint8_t* corner = reader.address(at.column, at.row);
-    const auto height = [&](std::ptrdiff_t offset) -> double { return reader.decode(corner + offset); };
-    const double nw = height(0), ne = height(x.next), sw = height(z.next), se = height(z.next + x.next);
-    const double at_west = mix(ne - height(x.before), se - height(z.next + x.before), at.down);
-    const double at_east = mix(height(x.after) - nw, height(z.next + x.after) - sw, at.down);
-    const double at_north = mix(sw - height(z.before), se - height(z.before + x.next), at.across);
-    const double at_south = mix(height(z.after) - nw, height(z.after + x.next) - ne, at.across);
-    return {mix(at_west * x.first_weight, at_east * x.second_weight, at.across),
-            mix(at_north * z.first_weight, at_south * z.second_weight, at.down)};
-}
-
-void sample_rough_gradients(FieldSampler& sampler, std::span<Vec2> out) {
-    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
-    const MapView& view = sampler.state().shared.map(heightmap_id);
-    view.read([&, axes = view.axes](const auto reader) {
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = gradient_at(reader, axes, locations[i]);
-    });
-    if (!view.may_have_holes) return;
-    for (Vec2& gradient : out) {
-        if (std::isnan(gradient.x + gradient.z)) gradient = {hole, hole};
-    }
-}
-
 /// The rise per metre of the smoothed ground, along x or z.
 void sample_smooth_rise(FieldSampler& sampler, int shift, Point step, std::span<double> out) {
     const FieldSampler::State& state = sampler.state();
@@ -105,19 +64,15 @@ void sample_smooth_rise(FieldSampler& sampler, int shift, Point step, std::span<
 }  // namespace
 
 void sample_heights(FieldSampler& sampler, std::span<double> out) {
-    const std::span<const Location> locations = locations_in(sampler, heightmap_id);
-    const MapView& view = sampler.state().shared.map(heightmap_id);
-    view.read([&, axes = view.axes, surface = sampler.world().terrain.surface](const auto reader) {
-        for (std::size_t i = 0; i < out.size(); ++i) {
-            out[i] = surface_in_quad(surface, reader.quad(axes, locations[i]), locations[i]);
-        }
-    });
+    interpolate(sampler.state().shared.map(heightmap_id), sampler.world().terrain.surface,
+                locations_in(sampler, heightmap_id), out);
 }
 
 void sample_gradients(FieldSampler& sampler, std::span<Vec2> out) {
     const double smooth = smoothing_of(sampler.world());
-    const bool may_have_holes = sampler.state().shared.map(heightmap_id).may_have_holes;
-    if (smooth == 0 || may_have_holes) sample_rough_gradients(sampler, out);
+    const MapView& view = sampler.state().shared.map(heightmap_id);
+    const bool may_have_holes = view.may_have_holes;
+    if (smooth == 0 || may_have_holes) differentiate(view, locations_in(sampler, heightmap_id), out);
     if (smooth == 0) return;
 
     Scratch x_room(sampler), z_room(sampler);
@@ -132,10 +87,10 @@ void sample_gradients(FieldSampler& sampler, std::span<Vec2> out) {
 
 void sample_slope(FieldSampler& sampler, std::span<double> out) {
     const std::span<const Vec2> gradients = sampler.gradients();
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        const double rise = length(gradients[i]);
-        out[i] = rise / (1 + rise);
-    }
+    fill_each(out, [=](std::size_t i) {
+        const double rise = length({gradients[i].x, gradients[i].z});
+        return rise / (1 + rise);
+    });
     const AngleTable& angle = angle_table();
     for (double& value : out) value = angle(value);
 }

@@ -218,14 +218,13 @@ std::uint64_t zone_signature(const FieldSampler& sampler, const Zone& zone) {
 void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
     if (zone.barren_for == nullptr) {
         const std::span<const double> values = sampler.values(zone.field);
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = values[i] >= 0.5 ? 1 : 0;
-        return;
+        return fill_each(out, [=](std::size_t i) { return values[i] >= 0.5 ? 1.0 : 0.0; });
     }
     Scratch room(sampler);
     const std::span<double> presence = room.values();
     sample_presence(sampler, *zone.barren_for, presence);
     sample_viability(sampler, *zone.barren_for, out);
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::min(presence[i], out[i]) > 0 ? 0 : 1;
+    fill_each(out, [=](std::size_t i) { return min_of(presence[i], out[i]) > 0 ? 0.0 : 1.0; });
 }
 
 std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, std::int32_t x,

@@ -205,7 +205,7 @@ TEST_CASE("shade comes from the scaled crowns of earlier tiers") {
             if (outward < 1) light *= std::pow(outward, 4);
         }
         return 1 - light;
-    }) < 1e-12);
+    }) < 2e-6);  // Crowns are tested in single precision.
 
     // Tiers that share their Fields still see different crowns.
     const Fields fields(scene.shared());

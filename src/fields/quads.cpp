@@ -1,0 +1,123 @@
+#include "fields/quads.h"
+
+#include "fields/vectorised.h"
+
+namespace vegbake::impl {
+namespace {
+
+template <class Part>
+void locate_along(const Axis axis, std::span<const Point> points, const Part& part, std::int32_t* indices,
+                  double* shares) {
+    vectorised([=] {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const Between between = axis.locate(part(points[i]));
+            indices[i] = between.index;
+            shares[i] = between.share;
+        }
+    });
+}
+
+void fetch_quads(const MapView& view, const LocationView at, std::size_t count, Quads& quads) {
+    view.read([&](const auto reader) {
+        const std::ptrdiff_t east = view.axes.x.next * reader.column_step,
+                             south = view.axes.z.next * reader.row_step;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint8_t *upper = reader.address(at.column[i], at.row[i]), *lower = upper + south;
+            quads.nw[i] = reader.decode(upper);
+            quads.ne[i] = reader.decode(upper + east);
+            quads.sw[i] = reader.decode(lower);
+            quads.se[i] = reader.decode(lower + east);
+        }
+    });
+}
+
+/// For each corner of a quad, its neighbour outside the quad along x and along z: or itself, at a map's edge.
+void fetch_neighbours(const MapView& view, const LocationView at, std::size_t count, Quads& along_x,
+                      Quads& along_z) {
+    view.read([&, x = view.axes.x, z = view.axes.z](const auto reader) {
+        const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
+        const auto fetch = [&](std::size_t i, std::ptrdiff_t left, std::ptrdiff_t right, std::ptrdiff_t up,
+                               std::ptrdiff_t down) {
+            const std::uint8_t *upper = reader.address(at.column[i], at.row[i]), *lower = upper + south;
+            along_x.nw[i] = reader.decode(upper - left);
+            along_x.ne[i] = reader.decode(upper + east + right);
+            along_x.sw[i] = reader.decode(lower - left);
+            along_x.se[i] = reader.decode(lower + east + right);
+            along_z.nw[i] = reader.decode(upper - up);
+            along_z.ne[i] = reader.decode(upper - up + east);
+            along_z.sw[i] = reader.decode(lower + down);
+            along_z.se[i] = reader.decode(lower + down + east);
+        };
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::int32_t column = at.column[i], row = at.row[i];
+            if (column > 0 && column + 1 < x.last && row > 0 && row + 1 < z.last) [[likely]] {
+                fetch(i, east, east, south, south);
+            } else {
+                fetch(i, column > 0 ? east : 0, column + 1 < x.last ? east : 0, row > 0 ? south : 0,
+                      row + 1 < z.last ? south : 0);
+            }
+        }
+    });
+}
+
+template <Surface surface>
+void blend_quads(const Quads& quads, const LocationView at, std::span<double> out) {
+    fill_each(out, [&quads, at](std::size_t i) { return surface_in_quad(surface, quads[i], at[i]); });
+}
+
+}  // namespace
+
+void Locations::find(const MapAxes& axes, std::span<const Point> points) {
+    if (columns_.size() < points.size()) {
+        columns_.resize(points.size());
+        rows_.resize(points.size());
+        across_.resize(points.size());
+        down_.resize(points.size());
+    }
+    locate_along(
+        axes.x, points, [](const Point& point) { return point.x; }, columns_.data(), across_.data());
+    locate_along(
+        axes.z, points, [](const Point& point) { return point.z; }, rows_.data(), down_.data());
+}
+
+void interpolate(const MapView& view, Surface surface, const Locations& locations, std::span<double> out) {
+    Quads quads;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const LocationView at = locations.from(first);
+        const std::span<double> run = out.subspan(first, count);
+        fetch_quads(view, at, count, quads);
+        switch (surface) {
+            case Surface::diagonal: return blend_quads<Surface::diagonal>(quads, at, run);
+            case Surface::antidiagonal: return blend_quads<Surface::antidiagonal>(quads, at, run);
+            case Surface::checker: return blend_quads<Surface::checker>(quads, at, run);
+            case Surface::bilinear: return blend_quads<Surface::bilinear>(quads, at, run);
+        }
+    });
+}
+
+void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out) {
+    std::array<Quads, 3> fetched;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const LocationView at = locations.from(first);
+        fetch_quads(view, at, count, fetched[0]);
+        fetch_neighbours(view, at, count, fetched[1], fetched[2]);
+        vectorised([&fetched, at, x = view.axes.x, z = view.axes.z, count, run = &out[first]] {
+            for (std::size_t i = 0; i < count; ++i) {
+                const Quad own = fetched[0][i], by_x = fetched[1][i], by_z = fetched[2][i];
+                const double across = at.across[i], down = at.down[i], column = at.column[i], row = at.row[i];
+                const double west = mix(own.ne - by_x.nw, own.se - by_x.sw, down) * (column > 0 ? 0.5 : 1);
+                const double east =
+                    mix(by_x.ne - own.nw, by_x.se - own.sw, down) * (column + 1 < x.last ? 0.5 : 1);
+                const double north = mix(own.sw - by_z.nw, own.se - by_z.ne, across) * (row > 0 ? 0.5 : 1);
+                const double south =
+                    mix(by_z.sw - own.nw, by_z.se - own.ne, across) * (row + 1 < z.last ? 0.5 : 1);
+                const double rise_x = mix(west, east, across) * x.per_metre(),
+                             rise_z = mix(north, south, down) * z.per_metre();
+                run[i].x = rise_x + rise_z * 0;
+                run[i].z = rise_z + rise_x * 0;
+            }
+        });
+    });
+}
+
+}  // namespace vegbake::impl

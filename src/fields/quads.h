@@ -1,0 +1,57 @@
+// Interpolation in two steps: a plain loop fetches the corners round each of a run of points, and
+// a vectorised one does the arithmetic.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "fields/map_view.h"
+
+namespace vegbake::impl {
+
+/// Few enough points that their corners stay in the first-level cache.
+inline constexpr std::size_t run_length = 256;
+
+/// Calls `use(first, count)` for each run of `size` points.
+template <class Use>
+void for_each_run(std::size_t size, const Use& use) {
+    for (std::size_t first = 0; first < size; first += run_length)
+        use(first, std::min(run_length, size - first));
+}
+
+struct Quads {
+    std::array<float, run_length> nw, ne, sw, se;
+
+    [[nodiscard]] Quad operator[](std::size_t i) const { return {nw[i], ne[i], sw[i], se[i]}; }
+};
+
+/// Some of a Locations.
+struct LocationView {
+    const std::int32_t *column, *row;
+    const double *across, *down;
+
+    [[nodiscard]] Location operator[](std::size_t i) const { return {column[i], row[i], across[i], down[i]}; }
+};
+
+/// Where points lie among a map's samples.
+class Locations {
+public:
+    void find(const MapAxes& axes, std::span<const Point> points);
+
+    [[nodiscard]] LocationView from(std::size_t first) const {
+        return {columns_.data() + first, rows_.data() + first, across_.data() + first, down_.data() + first};
+    }
+
+private:
+    std::vector<std::int32_t> columns_, rows_;
+    std::vector<double> across_, down_;
+};
+
+/// A map's value at each location. Any map but the heights is `bilinear`.
+void interpolate(const MapView& view, Surface surface, const Locations& locations, std::span<double> out);
+
+/// Central differences at the samples round each location, interpolated. Both parts are holes if either is.
+void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out);
+
+}  // namespace vegbake::impl

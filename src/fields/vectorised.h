@@ -1,0 +1,51 @@
+// Compiles a loop twice, and runs the AVX2 copy where the CPU has it. Each lane does the same IEEE
+// operations in the same order, with no fused multiply-add, so both copies give the same bits.
+#pragma once
+
+#include <cstddef>
+
+// GCC does not align the stack for AVX on Windows.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define VEGBAKE_FIELDS_AVX2 1
+#endif
+
+namespace vegbake::impl {
+
+#ifdef VEGBAKE_FIELDS_AVX2
+template <class Kernel>
+[[gnu::target("avx2"), gnu::flatten]] void run_with_avx2(const Kernel kernel) {
+    kernel();
+}
+#endif
+
+/// All that `kernel` calls is inlined, so it should be a plain loop. Capture by value, which tells
+/// the compiler that the loop's stores leave the captures alone.
+template <class Kernel>
+void vectorised(const Kernel& kernel) {
+#ifdef VEGBAKE_FIELDS_AVX2
+    if (__builtin_cpu_supports("avx2")) return run_with_avx2(kernel);
+#endif
+    kernel();
+}
+
+/// Sets `out[i]` to `value(i)` throughout a span.
+template <class Span, class Value>
+void fill_each(Span out, const Value& value) {
+    vectorised([out, value] {
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = value(i);
+    });
+}
+
+/// How many of a span's values pass a test.
+template <class Span, class Test>
+std::size_t count_where(Span values, const Test& test) {
+    std::size_t count = 0;
+    vectorised([values, test, &count] {
+        std::size_t passed = 0;
+        for (const auto value : values) passed += test(value) ? 1 : 0;
+        count = passed;
+    });
+    return count;
+}
+
+}  // namespace vegbake::impl
