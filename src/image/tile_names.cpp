@@ -142,7 +142,7 @@ TileNames find_tiles(const Files& files, const std::string& pattern, const TileL
     if (missing.empty()) return names;
     touched.insert(touched.end(), missing.begin(), missing.end());
     throw input_error(
-        R"({}: this tile of a {} x {} set is missing{}; export it, or set "count" and "first" in "tiles")",
+        R"({}: this tile of the {} x {} set is missing{}; export it, or set "count" and "first" in "tiles")",
         missing[0], columns, rows,
         missing.size() > 1 ? fmt::format(", with {} more", missing.size() - 1) : "");
 }

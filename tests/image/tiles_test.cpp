@@ -86,7 +86,7 @@ TEST_CASE("a missing or odd tile is named") {
     ImageSource source = unscaled(unreal_pattern);
     const auto without = [](int x, int y) { return x == 1 && y == 1 ? "other.png" : unreal_name(x, y); };
     const MapResult gap = tile_set(8, 8, without).map(source);
-    CHECK_THAT(refusal(gap), has_text("h_x1_y1.png: this tile of a 3 x 2 set is missing"));
+    CHECK_THAT(refusal(gap), has_text("h_x1_y1.png: this tile of the 3 x 2 set is missing"));
     CHECK(gap.files == std::vector<std::string>{"h_x1_y1.png"});
     CHECK_THAT(refusal(Folder().map(source)), has_text("h_x0_y0.png"));
 
