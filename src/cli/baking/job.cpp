@@ -87,7 +87,7 @@ std::vector<Warning> load_forest(const Arguments& arguments, BakeSession& sessio
                                           : ground_within(world, area, reach_of(world));
     };
     session.inputs.clear();
-    LoadedWorld loaded = load_world(session.files, arguments.text("world"), options);
+    LoadedWorld loaded = load_world(*session.files, arguments.text("world"), options);
     const std::string outputs[] = {arguments.text("--output"), arguments.text("--preview"),
                                    arguments.text("--report")};
     refuse_overwriting(outputs, session.inputs);

@@ -13,7 +13,7 @@ namespace vegbake::impl {
 
 /// What one bake leaves for the next in the same process.
 struct BakeSession {
-    DiskFiles files;
+    std::shared_ptr<const Files> files = std::make_shared<DiskFiles>();
     std::shared_ptr<ImageCache> images;
     std::unique_ptr<Forest> forest;
     std::vector<std::string> inputs;  ///< Every file that it read or missed, even if it failed.

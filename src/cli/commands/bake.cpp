@@ -1,4 +1,5 @@
 #include "cli/baking/job.h"
+#include "cli/baking/watch.h"
 #include "cli/common.h"
 
 namespace vegbake::impl {
@@ -9,6 +10,7 @@ int run_bake(const Arguments& arguments) {
         throw input_error("say where the plants go, as in: vegbake {} -o foliage.bin",
                           arguments.text("world"));
     }
+    if (arguments.has("--watch")) return watch_and_bake(arguments);
     BakeSession session;
     return run_bake_job(arguments, session);
 }
@@ -26,10 +28,12 @@ Command bake_command() {
             {"--region", "X0,Z0,X1,Z1", "Bake only this rectangle, in metres, without its far edges"},
             {"--shard", "I/N", "Bake only the I-th of N bands, counting from 0"},
             {"--strict", "", "Exit with 1 if there is a warning"},
+            {"--watch", "", "Bake again whenever a rule file or map changes, until Ctrl-C"},
             {"--quiet", "", "Print only warnings and errors", "-q"},
         }),
         {{"vegbake world.json -o foliage.bin", "Bake a world; the word bake may be left out"},
          {"vegbake world.json --preview top.png --set species.pine.density=300", "Try a change"},
+         {"vegbake world.json --preview top.png --watch", "Redraw the picture on every save"},
          {"vegbake world.json -o part3.bin --shard 3/8", "Bake one part, for merge to join"}},
         run_bake,
     };

@@ -1,0 +1,1 @@
+vegbake_tests(watch USES io RUNS_PROGRAM)
