@@ -76,7 +76,7 @@ std::string checkup_text(const World& world, const Checkup& checkup) {
     }
     const std::size_t warnings = checkup.warnings.size();
     return in_columns(rows, "llrrr") + (unseen.empty() ? "" : "\n" + unseen) +
-           fmt::format("\nAn estimate: about {} plants on {} hectares, in a file of {}.\nNo errors, {}.\n",
+           fmt::format("\nAn estimate: about {} plants on {} ha, in a file of {}.\nNo errors, {}.\n",
                        roughly(checkup.total.plants), rounded(hectares(world.terrain.bounds)),
                        size_in_words(whole_count(checkup.total.bytes)),
                        warnings > 0 ? counted(warnings, "warning") : "no warnings");

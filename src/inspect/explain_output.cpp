@@ -28,7 +28,8 @@ std::string verdict_table(const SpeciesAtPlace& found) {
     Rows rows;
     for (const Verdict& verdict : found.verdicts) {
         std::string value = verdict.value ? rounded(*verdict.value) : "varies";
-        if (verdict.rule == Verdict::Rule::keep_clear) value = verdict.factor >= 1 ? "clear" : value + " m";
+        if (verdict.rule == Verdict::Rule::keep_clear)
+            value = verdict.factor >= 1 ? "clear" : fmt::format("{} m", value);
         rows.push_back({rule_names[static_cast<std::size_t>(verdict.rule)], verdict.name, value,
                         (verdict.rule == Verdict::Rule::in ? "+ " : "x ") + rounded(verdict.factor),
                         verdict.wish});
@@ -94,7 +95,8 @@ std::string explanation_text(const World& world, const Explanation& explanation,
     for (const bool used : {true, false}) {
         const std::string table = field_table(explanation, used);
         const std::string title = used ? "Fields that the rules read at " : "Other fields at ";
-        if (!table.empty()) text += emphasise(title + place_words(explanation.place)) + "\n" + table + "\n";
+        if (!table.empty())
+            text += fmt::format("{}\n{}\n", emphasise(title + place_words(explanation.place)), table);
     }
     for (const SpeciesAtPlace& found : explanation.species) {
         text +=

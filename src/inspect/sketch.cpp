@@ -12,6 +12,8 @@ namespace {
 /// The most ground that plants of one size cover, however many are asked for.
 constexpr double jammed_cover = 0.495;
 
+constexpr double most_sketched_at_once = 16'384;
+
 /// The mean square of a value that is uniform in the range.
 double mean_square(Range range) {
     return (range.low * range.low + range.low * range.high + range.high * range.high) / 3;
@@ -52,7 +54,9 @@ void SketchedPlants::sketch(SpeciesId id, const Rect& area, std::vector<Plant>& 
     }
 
     const double asked = sown_per_hectare(species) / 10'000, radius = species.radius * scale;
-    const double per_square_metre = asked * fitting_share(asked * pi * radius * radius);
+    // Only a long distance to plants asks for so wide an area, and a thinner stand changes that little.
+    const double affordable = most_sketched_at_once / (hectares(area) * 10'000);
+    const double per_square_metre = std::min(asked * fitting_share(asked * pi * radius * radius), affordable);
     if (per_square_metre <= 0) return;
     const std::int64_t step = std::max(1, to_units(1 / std::sqrt(per_square_metre)));
     std::vector<Point> points;
