@@ -1,5 +1,7 @@
 #include "load/encoding.h"
 
+#include "core/text.h"
+
 namespace vegbake::impl {
 namespace {
 
@@ -66,6 +68,34 @@ void append_utf8(std::string& text, char32_t code) {
     const char32_t lead = trailing == 0 ? 0 : 0xff80U >> trailing & 0xff;
     text += static_cast<char>(lead | code >> (6 * trailing));
     for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
+}
+
+std::size_t space_length(std::string_view text) {
+    if (text.empty()) return 0;
+    if (text[0] == ' ' || text[0] == '\n' || text[0] == '\r' || text[0] == '\t') return 1;
+    return text.starts_with("\xc2\xa0") ? 2 : text.starts_with("\xe3\x80\x80") ? 3 : 0;
+}
+
+std::string folded(std::string_view text) {
+    // The letter and the combining accent of each character from U+00E0, and of its capital.
+    constexpr std::string_view letters = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y";
+    constexpr std::u16string_view accents =
+        u"\u0300\u0301\u0302\u0303\u0308\u030a.\u0327\u0300\u0301\u0302\u0308\u0300\u0301\u0302\u0308."
+        u"\u0303\u0300\u0301\u0302\u0303\u0308..\u0300\u0301\u0302\u0308\u0301.\u0308";
+    const std::string lower = lower_case(text);
+    std::string plain;
+    for (std::size_t i = 0; i < lower.size(); ++i) {
+        const int index = lower[i + 1] & 31;
+        const bool is_sharp_s = lower[i + 1] == '\x9f';
+        if (lower[i] != '\xc3' || i + 1 == lower.size() || letters[index] == '.' || is_sharp_s) {
+            plain += lower[i];
+            continue;
+        }
+        plain += letters[index];
+        append_utf8(plain, accents[index]);
+        ++i;
+    }
+    return plain;
 }
 
 std::string in_quotes(std::string_view text) {

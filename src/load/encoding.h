@@ -17,6 +17,13 @@ std::string from_windows_1252(std::string_view bytes);
 
 void append_utf8(std::string& text, char32_t code);
 
+/// The bytes of the space or line ending that `text` starts with, or 0. A no-break or ideographic space
+/// counts.
+std::size_t space_length(std::string_view text);
+
+/// Text in which letter case and the two spellings of "é" no longer differ, for the letters of Latin-1.
+std::string folded(std::string_view text);
+
 /// In double quotes for a message: on one line, valid UTF-8, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

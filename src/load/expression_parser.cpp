@@ -74,14 +74,15 @@ public:
 private:
     /// Skips spaces. Zero at the end.
     char peek() {
-        at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
+        while (const std::size_t space = space_length(text_.substr(at_))) at_ += space;
         return at_ < text_.size() ? text_[at_] : '\0';
     }
 
     std::string_view next_word() {
         peek();
         std::size_t end = at_;
-        while (end < text_.size() && is_name_letter(text_[end])) ++end;
+        while (end < text_.size() && is_name_letter(text_[end]) && space_length(text_.substr(end)) == 0)
+            ++end;
         return text_.substr(at_, end - at_);
     }
 

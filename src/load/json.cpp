@@ -84,16 +84,18 @@ private:
     void skip_space() {
         while (!at_end()) {
             const char letter = text_[at_];
-            if (letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t' || letter == '\x1a') {
-                ++at_;
+            if (const std::size_t space = space_length(text_.substr(at_))) {
+                at_ += space;
             } else if (letter == '/' && sees("//")) {
                 at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
             } else if (letter == '/' && sees("/*")) {
                 const std::size_t end = text_.find("*/", at_ + 2);
                 if (end == std::string_view::npos) stop(here(), "this comment never ends; close it with */");
                 at_ = end + 2;
-            } else if ((letter & 0x80) == 0 || !(take("\xc2\xa0") || take("\xe3\x80\x80"))) {
-                return;  // Those two are the no-break and the ideographic space.
+            } else if (letter == '\x1a') {
+                ++at_;  // `copy /a` ends a file with it.
+            } else {
+                return;
             }
         }
     }
@@ -114,7 +116,8 @@ private:
         } else if (json.text.size() <= limits::number_bytes && parse_number(json.text)) {
             json.kind = Json::Kind::number;
         } else if (json.text != "null") {
-            const bool numeric = json.text.find_first_of("+-.0123456789") == 0;
+            const bool numeric = json.text.find_first_of("+-.0123456789") == 0 || json.text == "NaN" ||
+                                 json.text == "Infinity";
             expected(numeric ? "a finite number such as 2.5" : "a value (text goes in double quotes)");
         }
         at_ += json.text.size();

@@ -39,23 +39,31 @@ struct PlacedRow {
     bool faulty = false;
 };
 
-/// Whether a cell names this, in any letter case, or behind the apostrophe that keeps "=oak" text.
-bool cell_names(std::string_view cell, std::string_view name) {
-    if (cell.size() == name.size() + 1 && cell[0] == '\'') cell.remove_prefix(1);
-    return cell.size() == name.size() && lower_case(cell) == lower_case(name);
-}
-
-/// The index of the item that a cell names; one spelled exactly so comes first.
+/// Finds the species or variants that cells name.
 template <class Item>
-std::optional<std::size_t> item_named(const std::vector<Item>& items, std::string_view cell) {
-    auto item =
-        std::find_if(items.begin(), items.end(), [&](const Item& other) { return other.name == cell; });
-    if (item == items.end()) {
-        item = std::find_if(items.begin(), items.end(),
-                            [&](const Item& other) { return cell_names(cell, other.name); });
+class CellNames {
+public:
+    explicit CellNames(const std::vector<Item>& items) : items_(items) {}
+
+    /// Takes any letter case, and the apostrophe that keeps "=oak" text. The exact spelling comes first.
+    std::optional<std::size_t> find(const std::string& cell) {
+        if (exact_.empty()) {
+            for (std::size_t i = 0; i < items_.size(); ++i) {
+                exact_.emplace(items_[i].name, i);
+                loose_.emplace(folded(items_[i].name), i);
+            }
+        }
+        for (const std::string& name : {cell, cell.substr(cell.starts_with('\'') ? 1 : 0)}) {
+            if (const auto item = exact_.find(name); item != exact_.end()) return item->second;
+            if (const auto item = loose_.find(folded(name)); item != loose_.end()) return item->second;
+        }
+        return std::nullopt;
     }
-    return item == items.end() ? std::nullopt : std::optional(static_cast<std::size_t>(item - items.begin()));
-}
+
+private:
+    const std::vector<Item>& items_;
+    std::map<std::string, std::size_t> exact_, loose_;
+};
 
 class PlacedReader {
 public:
@@ -215,12 +223,15 @@ private:
         const std::string& name = row.names[PlacedRow::species];
         if (name.empty() || name == species_.name) return true;
         const std::vector<Species>& all = draft_.world.species;
-        if (const std::optional<std::size_t> id = item_named(all, name))
+        if (const std::optional<std::size_t> id = species_names_.find(name))
             return all[*id].name == species_.name;
-        if (unknown_species_.size() < limits::faults && unknown_species_.insert(name).second) {
-            warn(row.places[PlacedRow::species],
-                 fmt::format("no species {}, so its plants are left out{}", in_quotes(name),
-                             sources_.suggestion(name, all, &Species::name)));
+        if (unknown_species_.size() >= limits::faults || !unknown_species_.insert(name).second) return false;
+        // A list may come from a world with more species, but a near miss would lose a plant that is wanted.
+        const Place place = row.places[PlacedRow::species];
+        if (const std::string hint = did_you_mean(name, std::span(&species_.name, 1)); !hint.empty()) {
+            fault(place, fmt::format("no species {}{}", in_quotes(name), hint));
+        } else {
+            warn(place, fmt::format("no species {}, so its plants are left out", in_quotes(name)));
         }
         return false;
     }
@@ -279,7 +290,7 @@ private:
     std::optional<std::uint8_t> variant(const PlacedRow& row) {
         const std::string& name = row.names[PlacedRow::variant];
         if (name.empty()) return std::nullopt;
-        if (const auto index = item_named(species_.variants, name)) return static_cast<std::uint8_t>(*index);
+        if (const auto index = variant_names_.find(name)) return static_cast<std::uint8_t>(*index);
         fault(row.places[PlacedRow::variant],
               fmt::format("{} has no variant {}{}", in_quotes(species_.name), in_quotes(name),
                           sources_.suggestion(name, species_.variants, &Variant::name)));
@@ -329,6 +340,8 @@ private:
     const Species& species_;
     std::string key_path_;
     std::vector<std::string> column_names_ = split_words(keys::placed.keys);
+    CellNames<Species> species_names_{draft_.world.species};
+    CellNames<Variant> variant_names_{species_.variants};
     std::set<std::string> unknown_species_;
     std::vector<PlacedPlant> plants_;
 };

@@ -33,6 +33,7 @@ TEST_CASE("a CSV file reads the same however a spreadsheet saved it") {
              "sep=;\nMy trees, by hand;;\n\n;Z (m);X (m);;\n;20;1.5;;\n;3;200.25;;\n",
              "\"x\",\"z\"\r\"1,5\", 20 \r\"200,25\",3e0\r",
              "z\tnotes\tx\n20\t\"a\n\"\"b\"\"\t\"\t1,500\n3\t\t200,25\n",
+             "x,z,variant\n1.5,20,ÉPÉE\n200.25,3,e\xcc\x81pe\xcc\x81\x65\n",
              "x;z\n1,500;20\n200,250;3\n",
              "x,z\n# By the lake\n1.500,20\nx,z\n200.250,+3\n",
              "Species,x,z,Variant\nOAK,1.5,20,\xe9p\xe9\x65\n,200.25,3,'=b\n",
@@ -64,6 +65,7 @@ TEST_CASE("a CSV file that cannot be read with certainty is refused at the cell"
     CHECK_THAT(csv_faults("x,z\n1,5,2,5\n"),
                has_text("2:5: species.oak.placed: this row has 4 cells and the header 2"));
     CHECK_THAT(csv_faults("x,y\n1,2\n"), has_text("no header row names the columns x and z"));
+    CHECK_THAT(csv_faults("species,x,z\noka,1,2\n"), has_text(R"(no species "oka"; did you mean "oak"?)"));
     CHECK_THAT(csv_faults("x,z,X\n"), has_text(R"(two columns are named "x")"));
     CHECK_THAT(csv_faults("x,z\n\"1,2\n"), has_text("2:1: species.oak.placed: this quote is never closed"));
     CHECK_THAT(csv_faults("x,z\n256,2\n"), has_text("256, 2 is outside the terrain"));
@@ -93,12 +95,12 @@ TEST_CASE("each species takes its own rows of an export") {
 
 TEST_CASE("cells that nothing reads are warned of") {
     Project project;
-    project.add("plants.csv", "species,x,z,scael\noak,1,1,2\noka,5,5,2\n");
+    project.add("plants.csv", "species,x,z,scael\noak,1,1,2\nelm,5,5,2\n");
     project.load(oak_from_csv);
     REQUIRE(project.warnings.size() == 2);
     CHECK(project.warnings[0].message ==
           R"(plants.csv:1:13: species.oak.placed: the column "scael" is not read; did you mean "scale"?)");
-    CHECK_THAT(project.warnings[1].message, has_text(R"(3:1: species.oak.placed: no species "oka")"));
+    CHECK_THAT(project.warnings[1].message, has_text(R"(3:1: species.oak.placed: no species "elm")"));
 }
 
 TEST_CASE("a yaw of 90 turns a plant to face east") {
