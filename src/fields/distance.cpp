@@ -14,6 +14,10 @@
 namespace vegbake::impl {
 namespace {
 
+const RimDetail& rim_detail(int shift) {
+    return spacing_of(shift) >= 16 * rough_rim.snap ? rough_rim : fine_rim;
+}
+
 /// Lowers each node to its squared distance from the nearest point, in spacings.
 template <int width>
 void splat_points(std::span<NodeRow> rows, std::span<const std::array<float, 2>> points, float cap) {
@@ -43,16 +47,17 @@ GridTile distance_tile(const FieldSampler& sampler, const Zone& zone, int shift,
     const double spacing = spacing_of(shift);
     const Box box{Vec2{nodes.x0 * spacing, nodes.z0 * spacing},
                   Vec2{(nodes.x1 - 1) * spacing, (nodes.z1 - 1) * spacing}};
-    const Rect terrain = rect_around(box_around(sampler.world().terrain.bounds, 0));
+    const RimDetail& detail = rim_detail(shift);
+    const Rect terrain = traced_ground(sampler.world());
     const Rect tiles = grid_cover(
-        intersection(rect_around(grown(box, cap * spacing + rim_overhang)), terrain), rim_tile_shift);
+        intersection(rect_around(grown(box, cap * spacing + rim_overhang)), terrain), detail.tile_shift);
 
     std::vector<std::array<float, 2>> points;
     const auto cells = static_cast<float>(nodes.width() - 1);
     for (std::int32_t tile_z = tiles.z0; tile_z < tiles.z1; ++tile_z) {
         for (std::int32_t tile_x = tiles.x0; tile_x < tiles.x1; ++tile_x) {
-            const std::shared_ptr<const GridTile> rim = rim_of(sampler, zone, tile_x, tile_z);
-            const Vec2 corner = Vec2{tile_x + 0.0, tile_z + 0.0} * spacing_of(rim_tile_shift) - box.low;
+            const std::shared_ptr<const GridTile> rim = rim_of(sampler, zone, detail, tile_x, tile_z);
+            const Vec2 corner = Vec2{tile_x + 0.0, tile_z + 0.0} * spacing_of(detail.tile_shift) - box.low;
             for (std::size_t i = 0; i < rim->values.size(); i += 2) {
                 const auto x = static_cast<float>((corner.x + rim->values[i]) / spacing);
                 const auto z = static_cast<float>((corner.z + rim->values[i + 1]) / spacing);
@@ -97,7 +102,8 @@ void extend_distances(FieldSampler& sampler, const Zone& zone, const DistanceLev
 
     // Exclusion must win, so a field's distance allows for the rim between its traced points.
     const bool cautious = zone.barren_for == nullptr;
-    const double half_gap_squared = cautious ? 0.25 : 0, bulge = cautious ? 0.1 : 0;
+    const double half_gap_squared = cautious ? 0.25 : 0,
+                 bulge = cautious ? 0.1 + 0.71 * rim_detail(level.shift).snap : 0;
     GridCells cells;
     for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
         const std::span<double> run = out.subspan(first, count);

@@ -1,12 +1,66 @@
 #include "fields/extremes.h"
 
+#include <array>
 #include <cmath>
 
 namespace vegbake::impl {
 namespace {
 
-constexpr int block_shift = 4;
+constexpr int block_shift = 4, most_channels = 4;
 constexpr auto relaxed = std::memory_order_relaxed;
+
+/// The least and the most raw sample of a block. Rows are compared whole, other channels and all,
+/// which vectorises.
+template <class Sample>
+std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples) {
+    const auto stride = static_cast<std::size_t>(raster.column_step) / sizeof(Sample);
+    const std::size_t count = static_cast<std::size_t>(samples.width() - 1) * stride + 1;
+    std::array<Sample, most_channels << block_shift> lows, highs;
+    lows.fill(std::numeric_limits<Sample>::max());
+    highs.fill(0);
+    for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
+        const std::uint8_t* bytes = raster.first + row * raster.row_step + samples.x0 * raster.column_step;
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto sample = load_sample<Sample>(bytes + i * sizeof(Sample));
+            lows[i] = sample < lows[i] ? sample : lows[i];
+            highs[i] = sample > highs[i] ? sample : highs[i];
+        }
+    }
+    std::array<Sample, 2> ends{lows[0], highs[0]};
+    for (std::size_t i = stride; i < count; i += stride)
+        ends = {std::min(ends[0], lows[i]), std::max(ends[1], highs[i])};
+    return ends;
+}
+
+template <class Sample>
+Interval whole_number_extremes(const MapView& view, const Rect& samples) {
+    const auto [low, high] = raw_extremes<Sample>(*view.raster, samples);
+    return {std::min(view.table[low], view.table[high]), std::max(view.table[low], view.table[high]), false};
+}
+
+Interval extremes_of(const MapView& view, const Rect& samples) {
+    const Raster& raster = *view.raster;
+    const auto size = static_cast<std::ptrdiff_t>(size_of(raster.type));
+    if (!view.may_have_holes && raster.column_step > 0 && raster.column_step % size == 0 &&
+        raster.column_step <= most_channels * size) {
+        if (raster.type == SampleType::u8) return whole_number_extremes<std::uint8_t>(view, samples);
+        if (raster.type == SampleType::u16) return whole_number_extremes<std::uint16_t>(view, samples);
+    }
+    Interval found{unbounded, -unbounded, false};
+    view.read([&](const auto reader) {
+        for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
+            Interval in_row{unbounded, -unbounded, false};
+            for (std::int32_t column = samples.x0; column < samples.x1; ++column) {
+                const double value = reader.decode(reader.address(column, row));
+                in_row = {min_of(in_row.low, value), max_of(in_row.high, value),
+                          in_row.holes || std::isnan(value)};
+            }
+            found = {min_of(found.low, in_row.low), max_of(found.high, in_row.high),
+                     found.holes || in_row.holes};
+        }
+    });
+    return found;
+}
 
 }  // namespace
 
@@ -37,21 +91,10 @@ bool MapExtremes::for_blocks(const Rect& blocks, const Visit& visit) const {
 }
 
 void MapExtremes::find_values(const Rect& samples, Block& block) const {
-    float low = std::numeric_limits<float>::infinity(), high = -low;
-    bool holes = false;
-    view_.read([&](const auto reader) {
-        for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
-            for (std::int32_t column = samples.x0; column < samples.x1; ++column) {
-                const float value = reader.decode(reader.address(column, row));
-                low = value < low ? value : low;
-                high = value > high ? value : high;
-                holes |= std::isnan(value);
-            }
-        }
-    });
-    block.low.store(low, relaxed);
-    block.high.store(high, relaxed);
-    block.holes.store(holes, relaxed);
+    const Interval found = extremes_of(view_, samples);
+    block.low.store(static_cast<float>(found.low), relaxed);
+    block.high.store(static_cast<float>(found.high), relaxed);
+    block.holes.store(found.holes, relaxed);
     block.has_values.store(true, std::memory_order_release);
 }
 

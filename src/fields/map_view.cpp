@@ -6,21 +6,9 @@ namespace vegbake::impl {
 namespace {
 
 template <class Sample>
-float value_at_address(const Raster& like, const std::uint8_t* address) {
-    Raster one{1, 1, like.type, address};
-    one.scale = like.scale;
-    one.offset = like.offset;
-    one.nodata = like.nodata;
-    return one.typed_at<Sample>(0, 0);
-}
-
-template <class Sample>
-std::vector<float> value_table(const Raster& raster) {
+std::vector<float> value_table(const Scaling& scaling) {
     std::vector<float> table(std::size_t{1} << (8 * sizeof(Sample)));
-    for (std::size_t bits = 0; bits < table.size(); ++bits) {
-        const auto sample = static_cast<Sample>(bits);
-        table[bits] = value_at_address<Sample>(raster, reinterpret_cast<const std::uint8_t*>(&sample));
-    }
+    for (std::size_t bits = 0; bits < table.size(); ++bits) table[bits] = scaling(static_cast<Sample>(bits));
     return table;
 }
 
@@ -38,17 +26,15 @@ MapAxes::MapAxes(const Rect& bounds, const Map& map)
     : x(bounds.x0, bounds.x1, map.raster.width, map.sampling),
       z(bounds.z0, bounds.z1, map.raster.height, map.sampling) {}
 
-MapView::MapView(const Rect& bounds, const Map& map) : raster(&map.raster), axes(bounds, map) {
-    if (raster->type == SampleType::u8) table = value_table<std::uint8_t>(*raster);
-    if (raster->type == SampleType::u16) table = value_table<std::uint16_t>(*raster);
-    if (raster->type == SampleType::i16) table = value_table<std::int16_t>(*raster);
+MapView::MapView(const Rect& bounds, const Map& map)
+    : raster(&map.raster),
+      axes(bounds, map),
+      scaling{raster->scale, raster->offset, raster->nodata.value_or(hole)} {
+    if (raster->type == SampleType::u8) table = value_table<std::uint8_t>(scaling);
+    if (raster->type == SampleType::u16) table = value_table<std::uint16_t>(scaling);
+    if (raster->type == SampleType::i16) table = value_table<std::int16_t>(scaling);
     may_have_holes =
         table.empty() || std::any_of(table.begin(), table.end(), [](float v) { return std::isnan(v); });
-}
-
-float MapView::decode(const std::uint8_t* address) const {
-    return with_sample_type(raster->type,
-                            [&](auto zero) { return value_at_address<decltype(zero)>(*raster, address); });
 }
 
 }  // namespace vegbake::impl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -108,11 +109,23 @@ Sample load_sample(const std::uint8_t* address) {
     return sample;
 }
 
+/// Turns a raster's sample into its value.
+struct Scaling {
+    double scale, offset, nodata;
+
+    float operator()(double sample) const {
+        const double value = sample * scale + offset;
+        const bool fits = std::abs(value) <= std::numeric_limits<float>::max();
+        return static_cast<float>(fits && sample != nodata ? value : hole);
+    }
+};
+
 struct MapView {
     MapView(const Rect& bounds, const Map& map);
 
     const Raster* raster;
     MapAxes axes;
+    Scaling scaling;
     std::vector<float> table;  ///< The value of every bit pattern of an 8 or 16-bit sample.
     bool may_have_holes = true;
 
@@ -127,19 +140,20 @@ struct MapView {
             with([values](const std::uint8_t* at) { return values[*at]; });
         } else if (!table.empty()) {
             with([values](const std::uint8_t* at) { return values[load_sample<std::uint16_t>(at)]; });
-        } else if (raster->type == SampleType::f32 && raster->scale == 1 && raster->offset == 0 &&
-                   !raster->nodata) {
-            with([](const std::uint8_t* at) {
+        } else if (raster->type == SampleType::f32 && scaling.scale == 1 && scaling.offset == 0) {
+            with([nodata = scaling.nodata](const std::uint8_t* at) {
                 const auto value = load_sample<float>(at);
-                return value + value * 0;  // Infinity becomes a hole.
+                return value == nodata ? static_cast<float>(hole)
+                                       : value + value * 0;  // Infinity is a hole too.
             });
         } else {
-            with([this](const std::uint8_t* at) { return decode(at); });
+            with([scaled = scaling, type = raster->type](const std::uint8_t* at) {
+                if (type == SampleType::f32) return scaled(load_sample<float>(at));
+                if (type == SampleType::u32) return scaled(load_sample<std::uint32_t>(at));
+                return scaled(load_sample<std::int32_t>(at));
+            });
         }
     }
-
-private:
-    [[nodiscard]] float decode(const std::uint8_t* address) const;
 };
 
 }  // namespace vegbake::impl

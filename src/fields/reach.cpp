@@ -41,7 +41,8 @@ public:
 private:
     /// A node is a spacing from the point, looks a spacing past `metres`, and averages its cell.
     [[nodiscard]] double on_ground(double metres, int shift) const {
-        return std::max(metres, 1.5 * spacing_of(shift)) + 2.25 * spacing_of(shift) + world_.terrain.smooth;
+        const double smooth = world_.terrain.smooth, spacing = spacing_of(relief_shift(shift, smooth));
+        return std::max(metres, 1.5 * spacing) + 2.25 * spacing + smooth;
     }
 
     /// The nodes round a point have nearest points of their own, which probes 2 m apart find.
@@ -60,10 +61,10 @@ private:
     }
 
     [[nodiscard]] double own(Builtin builtin) const {
-        const double shelter = world_.wind.shelter;
+        const double smooth = world_.terrain.smooth, shelter = world_.wind.shelter;
         switch (builtin) {
             case Builtin::slope:
-            case Builtin::aspect: return gradient_reach(world_);
+            case Builtin::aspect: return smooth > 0 ? smooth + 2.25 * spacing_of(smoothing_shift(smooth)) : 0;
             case Builtin::wind: return shelter > 0 ? on_ground(shelter, shelter_shift(shelter)) : 0;
             case Builtin::shade: return of_shade();
             default: return 0;
@@ -87,7 +88,11 @@ private:
         return on_ground(field.scale, occlusion_shift(field.scale));
     }
     [[nodiscard]] double own(const SunlightField& field) const {
-        return on_ground(field.limit, sunlight_shift(field.limit));
+        const double between_grids =
+            field.limit > near_shadows
+                ? spacing_of(relief_shift(sunlight_shift(near_shadows), world_.terrain.smooth))
+                : 0;
+        return on_ground(field.limit, sunlight_shift(field.limit)) + between_grids;
     }
     template <class AtThePoint>
     [[nodiscard]] double own(const AtThePoint&) const {
@@ -105,11 +110,6 @@ private:
 double field_reach(const World& world, FieldId field, std::uint32_t tier,
                    std::span<const double> species_reach) {
     return ReachFinder(world, tier, species_reach).reach(field);
-}
-
-double gradient_reach(const World& world) {
-    const double smooth = world.terrain.smooth;
-    return smooth > 0 ? smooth + 2.25 * spacing_of(smoothing_shift(smooth)) : 0;
 }
 
 bool is_builtin(const Field& field, Builtin builtin) {

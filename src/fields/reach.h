@@ -13,9 +13,6 @@ namespace vegbake::impl {
 double field_reach(const World& world, FieldId field, std::uint32_t tier,
                    std::span<const double> species_reach);
 
-/// The same for FieldSampler::gradients.
-double gradient_reach(const World& world);
-
 /// The fields that this one is computed from directly.
 std::vector<FieldId> field_inputs(const World& world, FieldId field);
 

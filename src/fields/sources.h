@@ -29,8 +29,10 @@ void sample_aspect(FieldSampler& sampler, std::span<double> out);
 // relief.cpp
 void sample_curvature(FieldSampler& sampler, FieldId id, double scale, std::span<double> out);
 void sample_occlusion(FieldSampler& sampler, FieldId id, double scale, std::span<double> out);
-void sample_sunlight(FieldSampler& sampler, FieldId id, double limit, std::span<double> out);
 void sample_wind(FieldSampler& sampler, FieldId id, std::span<double> out);
+
+// sunlight.cpp
+void sample_sunlight(FieldSampler& sampler, FieldId id, double limit, std::span<double> out);
 
 // drainage.cpp
 void sample_drainage(FieldSampler& sampler, Builtin which, std::span<double> out);

@@ -29,7 +29,7 @@ constexpr int smoothing_shift(double smooth) {
 }
 
 constexpr int blend_shift(double blend) {
-    return shift_within(std::max(blend / 16, std::min(blend / 4, 1.0)));
+    return shift_within(std::max(blend / 16, std::min(blend / 4, 2.0)));
 }
 
 constexpr int curvature_shift(double scale) {
@@ -48,6 +48,14 @@ constexpr int shelter_shift(double shelter) {
 }
 constexpr int sunlight_shift(double limit) {
     return horizon_shift(limit, 64);
+}
+
+/// Metres. Longer shadows are found on a coarser grid than the ground that they fall on.
+inline constexpr double near_shadows = 256;
+
+/// Well smoothed ground has no detail for a fine grid, and would take very long to smooth on one.
+constexpr int relief_shift(int wanted, double smooth) {
+    return std::max(wanted, shift_within(smooth / 16));
 }
 
 /// Distances are kept on grids of 1 m, 4 m, 16 m and so on, each good for 16 of its spacings.

@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t count = 512;
+    static constexpr std::size_t count = 1024;
     struct Entry {
         TileKey key;
         std::shared_ptr<const Tile> tile;

@@ -207,7 +207,35 @@ GridTile trace_rim(const FieldSampler::State& state, const Zone& zone, const Rec
     return std::move(tracer).finish();
 }
 
+GridTile snapped_rim(const FieldSampler& sampler, const Zone& zone, const Rect& square, double snap) {
+    std::vector<std::array<std::int32_t, 2>> cells;
+    const Rect tiles = grid_cover(intersection(square, traced_ground(sampler.world())), fine_rim.tile_shift);
+    for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            const Rect part = grid_square(x, z, fine_rim.tile_shift);
+            const Vec2 corner = to_metres(Point{part.x0 - square.x0, part.z0 - square.z0});
+            const std::shared_ptr<const GridTile> rim = rim_of(sampler, zone, fine_rim, x, z);
+            for (std::size_t i = 0; i < rim->values.size(); i += 2) {
+                cells.push_back({floor_to_int((corner.x + rim->values[i]) / snap),
+                                 floor_to_int((corner.z + rim->values[i + 1]) / snap)});
+            }
+        }
+    }
+    std::sort(cells.begin(), cells.end());
+    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    GridTile tile;
+    tile.values.reserve(2 * cells.size());
+    for (const auto& cell : cells) {
+        for (const std::int32_t index : cell) tile.values.push_back(static_cast<float>((index + 0.5) * snap));
+    }
+    return tile;
+}
+
 }  // namespace
+
+Rect traced_ground(const World& world) {
+    return grown(world.terrain.bounds, 1);
+}
 
 std::uint64_t zone_signature(const FieldSampler& sampler, const Zone& zone) {
     const FieldSampler::State& state = sampler.state();
@@ -227,11 +255,15 @@ void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
     fill_each(out, [=](std::size_t i) { return min_of(presence[i], out[i]) > 0 ? 0.0 : 1.0; });
 }
 
-std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, std::int32_t x,
-                                       std::int32_t z) {
+std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
+                                       std::int32_t x, std::int32_t z) {
     const FieldSampler::State& state = sampler.state();
-    return state.shared.store->rims.get({zone_signature(sampler, zone), x, z}, [&] {
-        return trace_rim(state, zone, grid_square(x, z, rim_tile_shift));
+    const std::uint64_t grid =
+        derive(zone_signature(sampler, zone), static_cast<std::uint64_t>(detail.tile_shift));
+    return state.shared.store->rims.get({grid, x, z}, [&] {
+        const Rect square = grid_square(x, z, detail.tile_shift);
+        return detail.snap > 0 ? snapped_rim(sampler, zone, square, detail.snap)
+                               : trace_rim(state, zone, square);
     });
 }
 

@@ -116,6 +116,21 @@ TEST_CASE("the distance to a lake is close and never too long") {
     CHECK(changed_by_limit == 0);
 }
 
+TEST_CASE("a distance of kilometres is within four percent and never too long") {
+    Scene scene(3000, 3000, sea_level);
+    const FieldId coast =
+        scene.add(Expression{{push(scene.add_painted(200, [](double x, double z) { return x + z; })),
+                              number(500),
+                              {Operation::less}}});
+    const FieldId distance = scene.add(DistanceField{coast, 4096});
+    for (const double along : {270.0, 333.0, 440.0, 777.0, 1500.0, 2900.0}) {
+        const double exact = (2 * along - 500) / std::sqrt(2),
+                     found = scene.at(distance, along + 9, along - 9);
+        CHECK(found <= exact);
+        CHECK(found > 0.96 * exact);
+    }
+}
+
 TEST_CASE("a faint line one pixel wide is never missed") {
     const std::int32_t pixels = GENERATE(13, 100, 700);
     const double pixel = 64.0 / pixels, centre = (std::floor(pixels * 0.4) + 0.5) * pixel;

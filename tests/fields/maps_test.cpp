@@ -54,6 +54,29 @@ TEST_CASE("a map of any sample type is read bilinearly and continues flat") {
               }) < 1e-12);
 }
 
+TEST_CASE("a batch on one colour of a map reads the same as its points alone") {
+    Scene scene(128, 128, everywhere(0));
+    const auto speck = [](double x, double z) { return std::hypot(x - 64.5, z - 80.5) < 0.1 ? 2 : 1; };
+    const MapId map = scene.add_map(scene.paint(128, 128, Sampling::texel, speck, SampleType::u8));
+    const FieldId value = scene.add(MapField{map});
+    const FieldId high = scene.add(Expression{{push(value), number(1.5), {Operation::greater}}});
+    for (const FieldId field : {value, scene.add(RegionField{map, 2, 0}), scene.add(RegionField{map, 1, 4}),
+                                scene.add(DistanceField{high, 20})}) {
+        const Fields fields(scene.shared());
+        FieldSampler together(fields, scene.listed, 0), alone(fields, scene.listed, 0);
+        for (const Point corner : scatter({30, 50}, {90, 100}, 60)) {
+            const std::vector<Point> points = scatter(to_metres(corner), to_metres(corner) + Vec2{9, 9}, 300);
+            std::vector<double> singly;
+            for (const Point& point : points) {
+                alone.move_to({&point, 1});
+                singly.push_back(alone.values(field)[0]);
+            }
+            together.move_to(points);
+            CHECK(same_values(together.values(field), singly));
+        }
+    }
+}
+
 TEST_CASE("nodata in an integer map is a hole") {
     Scene scene(4, 4, everywhere(0));
     Map map = scene.paint(
@@ -88,7 +111,7 @@ TEST_CASE("regions meet at pixel borders and cross-fade over the blend") {
     const std::vector<Point> points = scatter({100 - blend, -10}, {108 + blend, 266}, 600);
     CHECK(scene.error(east, points, [&](double x, double) {
         return blend > 0 ? std::clamp((x - 104) / blend + 0.5, 0.0, 1.0) : x >= 104;
-    }) < 0.07);
+    }) < 0.13);  // A cell, of up to a quarter of the blend, rounds the ramp's ends.
     const FieldId sum = scene.add(Expression{{push(west), push(east), {Operation::add}}});
     CHECK(scene.error(sum, points, everywhere(1)) < 1e-6);
     CHECK(scene.error(scene.add(RegionField{labels, 2, blend}), points, everywhere(0)) == 0);

@@ -41,12 +41,32 @@ Scene varied_scene(bool edited, double smooth) {
     const MapId road = scene.add_map(
         scene.paint(384, 384, Sampling::texel,
                     patched(1, [](double x, double z) { return std::abs(x - 0.2 * z - 20) < 2; })));
-    const MapId grass = scene.add_map(scene.paint(500, 400, Sampling::texel, patched(0.7, [](double x, double) {
-                                                      return std::max(std::sin(x / 50), 0.0);
-                                                  })));
+    const MapId grass = scene.add_map(
+        scene.paint(500, 400, Sampling::texel,
+                    patched(0.7, [](double x, double) { return std::max(std::sin(x / 50), 0.0); })));
     const MapId labels = scene.add_map(
         scene.paint(384, 384, Sampling::texel,
                     patched(2, [](double x, double z) { return x + z < 500 ? 1 : 2; }), SampleType::u8));
+    // The second channel of three, at 16 bits, flipped and with its range reversed.
+    Map packed = scene.paint(
+        3 * 384, 384, Sampling::texel,
+        [&](double x, double z) {
+            return std::fmod(3 * x, 3) < 1 || std::fmod(3 * x, 3) > 2
+                       ? 65535
+                       : patched(0, [](double east, double south) { return east + 9 * south; })(x, side - z);
+        },
+        SampleType::u16);
+    Raster& channel = packed.raster;
+    channel = {384,
+               384,
+               channel.type,
+               channel.first + 2 + 383 * channel.row_step,
+               6,
+               -channel.row_step,
+               channel.owner,
+               -0.002,
+               6};
+    scene.add(MapField{scene.add_map(packed)});
     const FieldId on_road = scene.add(MapField{road}), forest = scene.add(RegionField{labels, 1, 12});
     scene.add(RegionField{labels, 2, 0});
     scene.add(SplatField{{road, grass}, false, true, 1});
@@ -58,8 +78,8 @@ Scene varied_scene(bool edited, double smooth) {
         Expression{{push(height), push(noise), {Operation::add}, number(19), {Operation::greater}}});
     for (const FieldId target : {on_road, shape, peak})
         scene.add(DistanceField{target, target == peak ? 70.0 : 12.0});
-    for (const FieldSource& source :
-         std::vector<FieldSource>{CurvatureField{}, OcclusionField{40}, SunlightField{70}})
+    for (const FieldSource& source : std::vector<FieldSource>{CurvatureField{}, OcclusionField{40},
+                                                              SunlightField{70}, SunlightField{600}})
         scene.add(source);
 
     Species oak, fern;
@@ -143,7 +163,7 @@ TEST_CASE("an edit changes no field beyond its declared reach") {
         const double reach = field_reach(before.world, id, 1, species_reach);
         CAPTURE(id, smooth);
         CHECK(furthest <= reach + 2);
-        CHECK(furthest > reach / 4 - 1);
+        CHECK(furthest > std::min(reach / 4 - 1, 100.0));  // The points end 120 m from the patch.
         ++local_fields;
     }
     // All but x, z, latitude, longitude, the noise, flow and wetness.

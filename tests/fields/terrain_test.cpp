@@ -143,6 +143,18 @@ TEST_CASE("a wall from east to west shades as far north as the latitude says") {
     CHECK(scene.at(near_only, 256, 300 - 28) == Approx(open).margin(0.005));
 }
 
+TEST_CASE("a distant mountain casts its shadow on ground that keeps its detail") {
+    // A mountain 1000 m high in the south, and a bank that faces it.
+    Scene scene({0, 0, 256 * 1024, 2048 * 1024}, 2, 1025,
+                [](double, double z) { return z >= 1600 ? 1000 : std::clamp(120 - z, 0.0, 20.0); });
+    const FieldId long_shadows = scene.add(SunlightField{4096});
+    CHECK(scene.at(scene.add(SunlightField{}), 128, 900) == Approx(std::sqrt(0.5)).margin(0.002));
+    CHECK(scene.at(long_shadows, 128, 900) <
+          0.025);  // The first and last hours' sun comes from beyond the limit.
+    CHECK(scene.at(long_shadows, 128, 300) == Approx(std::sqrt(0.5)).margin(0.002));
+    CHECK(scene.at(long_shadows, 128, 110) == Approx(1).margin(0.002));
+}
+
 TEST_CASE("a ridge shelters its lee only") {
     Scene scene(512, GENERATE(1.0, 2.0), [](double x, double) { return x >= 190 && x <= 210 ? 15 : 0; });
     scene.world.wind.velocity = {6, 0};

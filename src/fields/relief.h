@@ -1,0 +1,111 @@
+// Looks at the terrain from a row of nodes at a time, since all of them look the same way by the same
+// steps. It is all inline, for `vectorised`.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "fields/grid.h"
+#include "fields/ground.h"
+
+namespace vegbake::impl {
+
+/// The ground round one tile.
+class Relief {
+public:
+    Relief(const Fields& fields, int shift, Beyond beyond, const Rect& nodes, double metres)
+        : spacing_(spacing_of(shift)),
+          radius_(std::max(metres / spacing_, 1.5)),
+          first_(nodes.x0),
+          ground_(ground_at(
+              fields, shift, beyond,
+              grown({nodes.x0, nodes.z0, nodes.x0 + row_length, nodes.z1}, floor_to_int(radius_) + 1))) {
+        for (const float height : ground_.heights) highest_ = height > highest_ ? height : highest_;
+    }
+
+    [[nodiscard]] double spacing() const { return spacing_; }
+    [[nodiscard]] double radius() const { return radius_; }  ///< In nodes.
+    [[nodiscard]] const float* row(std::int32_t z) const { return ground_.at(first_, z); }
+
+    /// The heights at an offset, in nodes, from each node of a row.
+    [[nodiscard]] NodeRow beside(std::int32_t z, Vec2 offset) const {
+        const std::int32_t east = floor_to_int(offset.x), south = floor_to_int(offset.z);
+        const auto across = static_cast<float>(offset.x - east), down = static_cast<float>(offset.z - south);
+        const float *upper = row(z + south) + east, *lower = row(z + south + 1) + east;
+        NodeRow heights;
+        for (int x = 0; x < row_length; ++x) {
+            const float above = upper[x] + (upper[x + 1] - upper[x]) * across;
+            const float below = lower[x] + (lower[x + 1] - lower[x]) * across;
+            heights[x] = above + (below - above) * down;
+        }
+        return heights;
+    }
+
+    /// The tangent of the horizon toward a unit vector, but at least `least`. Holes hide nothing, nor
+    /// does ground within `beyond` metres.
+    [[nodiscard]] NodeRow horizon(std::int32_t z, Vec2 toward, float least, double beyond = 0) const {
+        // Each step crosses one line of nodes, between two of them.
+        const bool along_x = std::abs(toward.x) >= std::abs(toward.z);
+        const double ahead = along_x ? toward.x : toward.z, stride = 1 / std::abs(ahead);
+        const double drift = (along_x ? toward.z : toward.x) * stride;
+        const std::ptrdiff_t width = ground_.nodes.width(), sideways = along_x ? width : 1;
+        const std::ptrdiff_t forward = (along_x ? 1 : width) * (ahead < 0 ? -1 : 1);
+
+        const float* own = row(z);
+        float lowest = highest_;
+        for (int x = 0; x < row_length && least > 0; ++x) lowest = own[x] < lowest ? own[x] : lowest;
+        const double most_rise = (static_cast<double>(highest_) - lowest) * 1.001 + 0.01;
+
+        NodeRow tangents;
+        tangents.fill(least);
+        for (int step = 1 + floor_to_int(beyond / (stride * spacing_));
+             step * stride <= radius_ && step * stride * spacing_ * least < most_rise; ++step) {
+            const std::int32_t aside = floor_to_int(step * drift);
+            const auto share = static_cast<float>(step * drift - aside);
+            const auto per_metre = static_cast<float>(1 / (step * stride * spacing_));
+            const float *left = own + step * forward + aside * sideways, *right = left + sideways;
+            for (int x = 0; x < row_length; ++x) {
+                const float tangent = (left[x] - own[x] + (right[x] - left[x]) * share) * per_metre;
+                tangents[x] = tangent > tangents[x] ? tangent : tangents[x];
+            }
+        }
+        return tangents;
+    }
+
+    /// Makes a hole of each value whose node is one.
+    [[nodiscard]] NodeRow with_holes(std::int32_t z, NodeRow values) const {
+        const float* own = row(z);
+        for (int x = 0; x < row_length; ++x) values[x] += own[x] * 0;
+        return values;
+    }
+
+private:
+    double spacing_, radius_;
+    std::int32_t first_;
+    Ground ground_;
+    float highest_ = -1e30F;
+};
+
+template <class Make>
+NodeRow vectorised_row(const Make& make) {
+    NodeRow row;
+    vectorised([&] { row = make(); });
+    return row;
+}
+
+/// Samples the grid whose rows `row_at(relief, nodes, z)` makes from the ground within `metres`.
+template <class RowAt>
+void sample_relief(FieldSampler& sampler, FieldId id, int wanted_shift, Beyond beyond, double metres,
+                   const RowAt& row_at, std::span<double> out) {
+    const FieldSampler::State& state = sampler.state();
+    const int shift = relief_shift(wanted_shift, state.world.terrain.smooth);
+
+    const auto build = [&](const Rect& nodes) {
+        const Relief relief(state.fields, shift, beyond, nodes, metres);
+        return tile_of_rows(nodes, [&](std::int32_t z) { return row_at(relief, nodes, z); });
+    };
+    sample_grid(sampler, {state.shared.field_signatures[id], shift}, build, out);
+    keep_terrain_holes(sampler, out);
+}
+
+}  // namespace vegbake::impl

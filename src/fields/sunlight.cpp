@@ -1,0 +1,115 @@
+// Direct sunlight over an equinox day, with the shadows that terrain casts.
+#include "fields/relief.h"
+#include "fields/sources.h"
+
+namespace vegbake::impl {
+namespace {
+
+/// Unit vectors to the sun in the middle of each hour of an equinox day.
+struct SunPath {
+    static constexpr std::size_t hours = 12;
+
+    explicit SunPath(double latitude) {
+        const SinCos tilt = sin_cos(std::clamp(latitude, -89.0, 89.0));
+        for (std::size_t hour = 0; hour < hours; ++hour) {
+            const SinCos turn = sin_cos((static_cast<double>(hour) - 5.5) * 15);
+            suns[hour] = {-turn.sin, tilt.cos * turn.cos, tilt.sin * turn.cos};
+            most += turn.cos;
+        }
+    }
+    std::array<Vec3, hours> suns;
+    double most = 0;  ///< What ground that faces the noon sun receives.
+};
+
+Vec2 toward(const Vec3& sun) {
+    return Vec2{sun.x, sun.z} * (1 / length({sun.x, sun.z}));
+}
+
+/// The horizon toward each hour's sun from the terrain beyond `near_shadows`, round one tile.
+class FarShadows {
+public:
+    FarShadows(const Fields& fields, const SunPath& path, double limit, const Rect& nodes,
+               double node_spacing) {
+        const int shift = relief_shift(sunlight_shift(limit), fields.world().terrain.smooth);
+        per_node_ = node_spacing / spacing_of(shift);
+        first_node_ = nodes.x0;
+        const auto coarse = [&](std::int32_t node) { return floor_to_int(node * per_node_); };
+        coarse_ = {coarse(nodes.x0), coarse(nodes.z0), coarse(nodes.x1 - 1) + 2, coarse(nodes.z1 - 1) + 2};
+        const Relief relief(fields, shift, Beyond::flat, coarse_, limit);
+        for (std::int32_t z = coarse_.z0; z < coarse_.z1; ++z) {
+            for (const Vec3& sun : path.suns) {
+                rows_.push_back(
+                    vectorised_row([&] { return relief.horizon(z, toward(sun), 0, near_shadows); }));
+            }
+        }
+    }
+
+    /// Lifts the tangents of one of the tile's rows to this horizon.
+    void lift(std::int32_t z, std::size_t hour, NodeRow& tangents) const {
+        const std::int32_t row = floor_to_int(z * per_node_);
+        const NodeRow &upper = rows_[(row - coarse_.z0) * SunPath::hours + hour],
+                      &lower = (&upper)[SunPath::hours];
+        for (int x = 0; x + 1 < row_length; ++x) {
+            const double place = (first_node_ + x) * per_node_ - coarse_.x0;
+            const std::int32_t column = floor_to_int(place);
+            const Quad quad{upper[column], upper[column + 1], lower[column], lower[column + 1]};
+            tangents[x] = std::max(tangents[x],
+                                   static_cast<float>(bilinear(quad, place - column, z * per_node_ - row)));
+        }
+    }
+
+private:
+    double per_node_ = 1;
+    std::int32_t first_node_ = 0;
+    Rect coarse_;
+    std::vector<NodeRow> rows_;  ///< By row and then by hour.
+};
+
+NodeRow sunlight_row(const Relief& relief, std::int32_t z, const SunPath& path,
+                     const std::optional<FarShadows>& distant) {
+    const float *own = relief.row(z), *north = relief.row(z - 1), *south = relief.row(z + 1);
+    const auto spacing = static_cast<float>(relief.spacing());
+    NodeRow rise_x, rise_z, light{};
+    for (int x = 0; x < row_length; ++x) {
+        rise_x[x] = rise_between(own[x - 1], own[x], own[x + 1], spacing);
+        rise_z[x] = rise_between(north[x], own[x], south[x], spacing);
+    }
+    for (std::size_t hour = 0; hour < SunPath::hours; ++hour) {
+        const Vec3& sun = path.suns[hour];
+        // A shadow's edge is soft, in place of the sun's movement through the hour.
+        const double level = length({sun.x, sun.z});
+        const auto clear = static_cast<float>(0.85 * sun.y / level),
+                   hidden = static_cast<float>(1.15 * sun.y / level);
+        NodeRow tangents = relief.horizon(z, toward(sun), clear);
+        if (distant) distant->lift(z, hour, tangents);
+        const auto east = static_cast<float>(sun.x), up = static_cast<float>(sun.y),
+                   southward = static_cast<float>(sun.z);
+        for (int x = 0; x < row_length; ++x) {
+            const float seen = std::max((hidden - tangents[x]) / (hidden - clear), 0.0F);
+            light[x] += seen * std::max(up - east * rise_x[x] - southward * rise_z[x], 0.0F);
+        }
+    }
+    const auto most = static_cast<float>(path.most);
+    for (int x = 0; x < row_length; ++x) {
+        light[x] =
+            std::min(light[x] / (most * std::sqrt(1 + rise_x[x] * rise_x[x] + rise_z[x] * rise_z[x])), 1.0F);
+    }
+    return relief.with_holes(z, light);
+}
+
+}  // namespace
+
+void sample_sunlight(FieldSampler& sampler, FieldId id, double limit, std::span<double> out) {
+    std::optional<SunPath> path;
+    std::optional<FarShadows> distant;
+    const auto row_at = [&](const Relief& relief, const Rect& nodes, std::int32_t z) {
+        const SunPath& suns = path ? *path : path.emplace(sampler.world().terrain.latitude);
+        if (limit > near_shadows && z == nodes.z0)
+            distant.emplace(sampler.state().fields, suns, limit, nodes, relief.spacing());
+        return vectorised_row([&] { return sunlight_row(relief, z, suns, distant); });
+    };
+    const double nearby = std::min(limit, near_shadows);
+    sample_relief(sampler, id, sunlight_shift(nearby), Beyond::flat, nearby, row_at, out);
+}
+
+}  // namespace vegbake::impl
