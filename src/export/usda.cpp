@@ -125,11 +125,11 @@ public:
         print("def Xform \"Foliage\"\n{{\n    double3 xformOp:translate = ({}, {}, {})\n", shift.x, shift.y,
               shift.z);
         print("    uniform token[] xformOpOrder = [\"xformOp:translate\"]\n\n");
-        print("    def PointInstancer \"Plants\"\n    {{\n        rel prototypes = [\n");
+        print("    def PointInstancer \"Plants\"\n    {{\n        rel prototypes = [");
         for (const Prototype& prototype : prototypes_) {
-            print("            </Foliage/Plants/Prototypes/{}>,\n", prototype.prim);
+            print("\n            </Foliage/Plants/Prototypes/{}>,", prototype.prim);
         }
-        print("        ]\n");
+        print("]\n");
         const std::uint64_t count = write_identities();
         write_transforms();
         write_primvars();
@@ -150,14 +150,23 @@ private:
         output_.write_text(fmt::format(text, std::forward<Args>(args)...));
     }
 
-    /// An array with a line for each cell.
-    void plant_array(const char* declaration, const ItemWriter& add, const char* metadata = "") {
-        print("        {} = [\n", declaration);
-        plants_.stream(output_, [&](std::span<Plant> plants, Chunk& out) {
-            for (const Plant& plant : plants) add(plant, out);
+    /// An array with a line for each cell. USD refuses a line break in an empty one.
+    std::uint64_t cell_array(const char* declaration, const Selection::Encoder& add,
+                             const char* metadata = "") {
+        print("        {} = [", declaration);
+        const std::uint64_t count = plants_.stream(output_, [&](std::span<Plant> plants, Chunk& out) {
             out.text('\n');
+            add(plants, out);
         });
-        print("        ]{}\n", metadata);
+        print("]{}\n", metadata);
+        return count;
+    }
+
+    void plant_array(const char* declaration, const ItemWriter& add, const char* metadata = "") {
+        const auto add_all = [&](std::span<Plant> plants, Chunk& out) {
+            for (const Plant& plant : plants) add(plant, out);
+        };
+        cell_array(declaration, add_all, metadata);
     }
 
     /// An array of a mesh, in `lines` lines.
@@ -179,8 +188,7 @@ private:
         plant_array("int[] protoIndices", [&](const Plant& plant, Chunk& out) {
             add_whole(out, first_prototype_[plant.species] + plant.variant);
         });
-        print("        int64[] ids = [\n");
-        const std::uint64_t count = plants_.stream(output_, [&](std::span<Plant> plants, Chunk& out) {
+        return cell_array("int64[] ids", [&](std::span<Plant> plants, Chunk& out) {
             std::uint64_t previous = 0, repeats = 0;
             for (const Plant& plant : plants) {
                 const std::uint64_t spot =
@@ -189,10 +197,7 @@ private:
                 repeats = spot == std::exchange(previous, spot) ? repeats + 1 : 0;
                 add_whole(out, static_cast<std::int64_t>(derive(spot, repeats) >> 1));
             }
-            out.text('\n');
         });
-        print("        ]\n");
-        return count;
     }
 
     void write_transforms() {
