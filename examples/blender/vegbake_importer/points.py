@@ -1,0 +1,137 @@
+"""An instance file as a collection, with a mesh of points for each species and variant."""
+from array import array
+from collections import defaultdict
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING, Any
+
+import bpy  # type: ignore
+from mathutils import Color, Quaternion  # type: ignore
+
+from . import nodes
+
+if TYPE_CHECKING:
+    import vegbake
+else:
+    from . import vegbake  # pack.py puts the reader here.
+
+LINEAR = [Color((code / 255,) * 3).from_srgb_to_scene_linear().r for code in range(256)]
+
+
+class Points:
+    """The plants of one variant, in Blender's frame."""
+
+    def __init__(self) -> None:
+        self.position, self.rotation, self.color = array("f"), array("f"), array("f")
+        self.scale, self.age, self.viability = array("f"), array("f"), array("f")
+        self.key = array("i")
+
+    def add(self, plant: vegbake.Plant) -> None:
+        x, y, z = plant.position
+        self.position.extend((x, -z, y))
+        x, y, z, w = plant.rotation
+        self.rotation.extend(Quaternion((w, x, -z, y)).to_euler())
+        self.color.extend((*(LINEAR[code] for code in plant.color), 1))
+        self.scale.append(plant.scale)
+        self.age.append(plant.age)
+        self.viability.append(plant.viability)
+        if plant.key is not None:
+            self.key.append(plant.key)
+
+    def fill(self, mesh: Any) -> None:
+        mesh.clear_geometry()
+        mesh.vertices.add(len(self.scale))
+        mesh.vertices.foreach_set("co", self.position)
+        for name, kind, member in (("rotation", "FLOAT_VECTOR", "vector"), ("color", "FLOAT_COLOR", "color"),
+                                   ("scale", "FLOAT", "value"), ("age", "FLOAT", "value"),
+                                   ("viability", "FLOAT", "value"), ("key", "INT", "value")):
+            if values := getattr(self, name):
+                mesh.attributes.new(name, kind, "POINT").data.foreach_set(member, values)
+        mesh.update()
+
+
+def remove_with_mesh(item: Any) -> None:
+    mesh = item.data
+    bpy.data.objects.remove(item)
+    if mesh.users == 0:
+        bpy.data.meshes.remove(mesh)
+
+
+def drop_stand_in(modifier: Any) -> None:
+    slot = nodes.model_inputs(modifier)["Object"]
+    model = modifier.get(slot)
+    if model and model.get("vegbake_stand_in"):
+        modifier[slot] = None
+        if model.users == 0:
+            remove_with_mesh(model)
+
+
+def instancer_of(item: Any) -> Any:
+    group = nodes.instancing_group()
+    modifier = next((each for each in item.modifiers if getattr(each, "node_group", None) == group), None)
+    if not modifier:
+        modifier = item.modifiers.new("vegbake", "NODES")
+        modifier.node_group = group
+    return modifier
+
+
+def choose_model(item: Any, species: vegbake.Species, asset: str) -> None:
+    """Keeps a model that the artist chose. Otherwise takes the one named as the asset, or a stand-in."""
+    modifier = instancer_of(item)
+    drop_stand_in(modifier)
+    slots = nodes.model_inputs(modifier)
+    if any(modifier.get(slot) for slot in slots.values()):
+        return
+    for name in (asset, PureWindowsPath(asset).stem):
+        for kind, known in (("Collection", bpy.data.collections), ("Object", bpy.data.objects)):
+            if name in known and "vegbake" not in known[name]:
+                modifier[slots[kind]] = known[name]
+                return
+    color = tuple(LINEAR[code] for code in species.stand_in_color)
+    model = nodes.stand_in(f"{species.name} stand-in", species.stand_in_form, color,
+                           species.stand_in_height, species.stand_in_radius)
+    model["vegbake_stand_in"] = True
+    modifier[slots["Object"]] = model
+
+
+def collection_for(name: str, scene: Any) -> Any:
+    """Blender shortens and numbers names, so an earlier import is known by a property."""
+    collections = scene.collection.children_recursive
+    collection = next((each for each in collections if each.get("vegbake") == name), None)
+    if not collection:
+        collection = bpy.data.collections.new(name)
+        collection["vegbake"] = name
+        scene.collection.children.link(collection)
+    return collection
+
+
+def import_bake(path: Path, name: str, scene: Any) -> int:
+    """Returns the number of plants. The whole file is read before the scene changes."""
+    models: dict[tuple[int, int], Points] = defaultdict(Points)
+    with open(path, "rb") as stream:
+        bake = vegbake.Reader(stream)
+        for cell in bake.cells.values():
+            for plant in bake.plants(cell):
+                models[plant.species, plant.variant].add(plant)
+
+    collection = collection_for(name, scene)
+    earlier = [item for item in collection.all_objects if "vegbake" in item]
+    for (species_id, variant_id), points in sorted(models.items()):
+        species = bake.species[species_id]
+        variant = species.variants[variant_id]
+        identity = {"species": species.name, "variant": variant.name}
+        item = next((each for each in earlier if each["vegbake"].to_dict() == identity), None)
+        if item:
+            earlier.remove(item)
+        else:
+            # The prefix leaves the asset's own name free for its model.
+            label = f"{name} {species.name}" + (f" {variant.name}" if len(species.variants) > 1 else "")
+            item = bpy.data.objects.new(label, bpy.data.meshes.new(label))
+            item["vegbake"] = identity
+            collection.objects.link(item)
+        points.fill(item.data)
+        choose_model(item, species, variant.asset)
+        item.update_tag()
+    for item in earlier:
+        drop_stand_in(instancer_of(item))
+        remove_with_mesh(item)
+    return sum(len(points.scale) for points in models.values())
