@@ -1,0 +1,66 @@
+"""Installs the add-on, and reports what Blender makes of the imports of ./*.bin, into report.json."""
+import json
+import os
+import shutil
+
+import bpy
+
+
+def describe():
+    """The instances that Blender evaluates, with the attributes of the points under them."""
+    plants = []
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        if not instance.is_instance or instance.object.type != "MESH":
+            continue
+        points = instance.parent.original
+        top = max(vertex.co.z for vertex in instance.object.data.vertices)
+        matrix = [part for row in instance.matrix_world[:3] for part in row]
+        plants.append({**points["vegbake"].to_dict(), "matrix": matrix, "top": round(top, 3), "of": points})
+    places = {(points, round(vertex.co.x, 3), round(vertex.co.y, 3)): vertex.index
+              for points in {plant["of"] for plant in plants} for vertex in points.data.vertices}
+    for plant in plants:
+        points = plant.pop("of")
+        index = places[points, round(plant["matrix"][3], 3), round(plant["matrix"][7], 3)]
+        values = points.data.attributes
+        plant.update({name: values[name].data[index].value if name in values else None
+                      for name in ("age", "viability", "key")}, linear=values["color"].data[index].color[:3])
+    kinds = ("objects", "meshes", "collections", "node_groups")
+    return {"plants": plants, "data": {kind: len(getattr(bpy.data, kind)) for kind in kinds}}
+
+
+def import_as_foliage(name):
+    shutil.copy(f"{name}.bin", "foliage.bin")
+    try:
+        bpy.ops.import_scene.vegbake(filepath=os.path.abspath("foliage.bin"))
+    except RuntimeError as error:
+        return {**describe(), "error": str(error)}
+    return describe()
+
+
+def add_model(name, top):
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata([(0, 0, 0), (1, 0, 0), (0, 0, top)], [], [(0, 1, 2)])
+    model = bpy.data.objects.new(name, mesh)
+    model.location = (30, 20, 10)
+    return model
+
+
+def main():
+    bpy.ops.preferences.addon_install(filepath=os.path.abspath("vegbake_importer.zip"))
+    bpy.ops.preferences.addon_enable(module="vegbake_importer")
+    report = {"version": bpy.app.version_string, "earlier": import_as_foliage("earlier")}
+    add_model("oak", 6)
+    for step in ("hillside", "damaged"):
+        report[step] = import_as_foliage(step)
+
+    from vegbake_importer.nodes import model_inputs
+    young = bpy.data.objects["foliage oak young"].modifiers[0]
+    young[model_inputs(young)["Object"]] = add_model("chosen", 2)
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=os.path.abspath("saved.blend"))
+    report["chosen"] = import_as_foliage("hillside")
+    with open("report.json", "w", encoding="utf-8") as file:
+        json.dump(report, file)
+
+
+main()
