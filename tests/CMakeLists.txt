@@ -2,6 +2,10 @@ find_package(Catch2 REQUIRED)
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
 include(Catch)
 
+# The system's own Python comes first, since its packages are the ones that ./dev installs.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
 add_subdirectory(support)
 
 # vegbake_tests(name [USES modules...] [LIBRARIES targets...] [RUNS_PROGRAM])

@@ -10,6 +10,10 @@ int run_bake(const Arguments& arguments) {
         throw input_error("say where the plants go, as in: vegbake {} -o foliage.bin",
                           arguments.text("world"));
     }
+    if (const std::string preview = arguments.text("--preview");
+        !extension_of(preview).empty() && extension_of(preview) != "png") {
+        throw input_error("--preview {}: the picture is a PNG, so give it a name that ends in .png", preview);
+    }
     if (arguments.has("--watch")) return watch_and_bake(arguments);
     BakeSession session;
     return run_bake_job(arguments, session);

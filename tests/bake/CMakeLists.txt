@@ -1,0 +1,1 @@
+vegbake_tests(bake USES load bake RUNS_PROGRAM)
