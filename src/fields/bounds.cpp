@@ -6,8 +6,7 @@
 #include "fields/ground.h"
 #include "fields/habitat.h"
 #include "fields/reach.h"
-#include "fields/spacing.h"
-#include "fields/state.h"
+#include "fields/sources.h"
 #include "fields/surface.h"
 
 namespace vegbake::impl {
@@ -76,18 +75,21 @@ private:
     Interval bound(FieldId, const MapField& source) { return map(source.map); }
 
     Interval bound(FieldId, const SplatField& splat) {
-        if (splat.layer < splat.layers.size() && map(splat.layers[splat.layer]).high <= 0)
-            return {0, 0, true};
-        return {0, 1, true};
+        const bool is_remainder = splat.layer == splat.layers.size();
+        if (!is_remainder && map(splat.layers[splat.layer]).high <= 0) return {0, 0, true};
+        if (!splat.layered) return {0, 1, true};
+        Interval share = exactly(1);
+        for (std::size_t layer = is_remainder ? 0 : splat.layer; layer < splat.layers.size(); ++layer) {
+            Interval part = bound_operation(Operation::clamp,
+                                            std::array{map(splat.layers[layer]), exactly(0), exactly(1)});
+            if (layer != splat.layer)
+                part = bound_operation(Operation::subtract, std::array{exactly(1), part});
+            share = bound_operation(Operation::multiply, std::array{share, part});
+        }
+        return share;
     }
 
-    Interval bound(FieldId, const RegionField& region) {
-        const double margin =
-            region.blend > 0 ? region.blend / 2 + 2 * spacing_of(blend_shift(region.blend)) : 0;
-        const Interval labels = shared_.extremes(region.labels).values(grown(box_, margin));
-        if (labels.low > region.label || labels.high < region.label) return exactly(0);
-        return {labels.low == labels.high ? 1.0 : 0.0, 1, false};
-    }
+    Interval bound(FieldId id, const RegionField& region) { return bound_region(shared_, id, region, box_); }
 
     Interval bound(FieldId id, const Shape&) {
         const ShapeIndex& index = shared_.shape(id);
@@ -165,15 +167,15 @@ Interval bound_habitat(const Fields& fields, const Species& species, const Box& 
 
 bool may_live(const Fields& fields, const Species& species, const Rect& area) {
     const World& world = fields.world();
-    Bounder bounder(fields.state(), box_around(area, 0));
+    const Box box = box_of_points(area);
+    Bounder bounder(fields.state(), box);
     if (bounder.presence(species).high == 0) return false;
     for (const Factor& factor : species.viability) {
         if (allows_flat(world, factor)) continue;
         if (bound_response(factor.response, bounder.field(factor.field)).high == 0) return false;
     }
     // One height at the centre usually shows that not all are holes.
-    return !std::isnan(surface_height(world, box_around(area, 0).centre())) ||
-           !bounder.map(heightmap_id).empty();
+    return !std::isnan(surface_height(world, box.centre())) || !bounder.map(heightmap_id).empty();
 }
 
 }  // namespace vegbake::impl

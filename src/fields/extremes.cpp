@@ -15,7 +15,7 @@ template <class Sample>
 std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples) {
     const auto stride = static_cast<std::size_t>(raster.column_step) / sizeof(Sample);
     const std::size_t count = static_cast<std::size_t>(samples.width() - 1) * stride + 1;
-    std::array<Sample, most_channels << block_shift> lows, highs;
+    std::array<Sample, (most_channels << block_shift) + 1> lows, highs;
     lows.fill(std::numeric_limits<Sample>::max());
     highs.fill(0);
     for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
@@ -74,8 +74,7 @@ Rect MapExtremes::blocks_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
     const Location from = locate(axes, box.low.x * units_per_metre, box.low.z * units_per_metre);
     const Location to = locate(axes, box.high.x * units_per_metre, box.high.z * units_per_metre);
-    return grid_cover({from.column, from.row, to.column + axes.x.next + 1, to.row + axes.z.next + 1},
-                      block_shift);
+    return grid_cover({from.column, from.row, to.column + 1, to.row + 1}, block_shift);
 }
 
 template <class Visit>
@@ -84,7 +83,9 @@ bool MapExtremes::for_blocks(const Rect& blocks, const Visit& visit) const {
     for (std::int32_t z = blocks.z0; z < blocks.z1; ++z) {
         for (std::int32_t x = blocks.x0; x < blocks.x1; ++x) {
             Block& block = blocks_[static_cast<std::size_t>(z) * blocks_across_ + x];
-            if (!visit(intersection(grid_square(x, z, block_shift), all), block)) return false;
+            const Rect quads = grid_square(x, z, block_shift);
+            if (!visit(intersection({quads.x0, quads.z0, quads.x1 + 1, quads.z1 + 1}, all), block))
+                return false;
         }
     }
     return true;

@@ -9,7 +9,7 @@
 
 namespace vegbake::impl {
 
-/// The least and the most of each block of a map's samples, found where they are first needed.
+/// The least and the most of each block of a map's quads, found where they are first needed.
 /// Thread-safe.
 class MapExtremes {
 public:

@@ -11,10 +11,21 @@ bool is_uniform(const GridTile& tile) {
     return tile.values.size() == 2;
 }
 
+Rect with_far_nodes(const Rect& cells) {
+    return {cells.x0, cells.z0, cells.x1 + 1, cells.z1 + 1};
+}
+
 }  // namespace
 
 GridTile uniform_tile(float value) {
     return {{value, value}};
+}
+
+GridTile compacted(GridTile tile) {
+    const float first = tile.values[0];
+    if (std::all_of(tile.values.begin(), tile.values.end(), [&](float value) { return value == first; }))
+        return uniform_tile(first);
+    return tile;
 }
 
 GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_t)>& row_at) {
@@ -24,10 +35,7 @@ GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_
         const NodeRow row = row_at(z);
         tile.values.insert(tile.values.end(), row.begin(), row.begin() + nodes.width());
     }
-    const float first = tile.values[0];
-    if (std::all_of(tile.values.begin(), tile.values.end(), [&](float value) { return value == first; }))
-        return uniform_tile(first);
-    return tile;
+    return compacted(std::move(tile));
 }
 
 GridReader::GridReader(FieldSampler& sampler, const Grid& grid, const BuildTile& build)
@@ -35,8 +43,7 @@ GridReader::GridReader(FieldSampler& sampler, const Grid& grid, const BuildTile&
 
 const GridTile& GridReader::tile(std::int32_t x, std::int32_t z) {
     return sampler_.state().recent_grids.get({grid_.signature, x, z}, [&](std::int32_t, std::int32_t) {
-        const Rect cells = grid_square(x, z, grid_.cells_shift);
-        return build_({cells.x0, cells.z0, cells.x1 + 1, cells.z1 + 1});
+        return build_(with_far_nodes(grid_square(x, z, grid_.cells_shift)));
     });
 }
 
@@ -99,6 +106,34 @@ double bilinear_around_holes(const Quad& quad, double across, double down) {
         weights += weight;
     }
     return weights > 0 ? sum / weights : hole;
+}
+
+std::optional<Interval> bound_grid(Fields::State& shared, const Grid& grid, const BuildTile& build,
+                                   const Box& box) {
+    const Rect cells = grid_cover(rect_around(box), grid.shift), tiles = grid_cover(cells, grid.cells_shift);
+    if (tiles.width() * tiles.depth() > 9) return {};
+    NodeRow lows, highs;
+    lows.fill(std::numeric_limits<float>::max());
+    highs.fill(std::numeric_limits<float>::lowest());
+    const auto take = [&](const float* values, std::int64_t count) {
+        for (std::int64_t x = 0; x < count; ++x) {
+            lows[x] = values[x] < lows[x] ? values[x] : lows[x];
+            highs[x] = values[x] > highs[x] ? values[x] : highs[x];
+        }
+    };
+    for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            const Rect nodes = with_far_nodes(grid_square(x, z, grid.cells_shift)),
+                       part = intersection(nodes, with_far_nodes(cells));
+            const auto tile = shared.store->grids.get({grid.signature, x, z}, [&] { return build(nodes); });
+            if (is_uniform(*tile)) take(tile->values.data(), 1);
+            for (std::int32_t row = part.z0; row < part.z1 && !is_uniform(*tile); ++row) {
+                take(&tile->values[(row - nodes.z0) * nodes.width() + part.x0 - nodes.x0], part.width());
+            }
+        }
+    }
+    return Interval{*std::min_element(lows.begin(), lows.end()),
+                    *std::max_element(highs.begin(), highs.end()), false};
 }
 
 void sample_grid(FieldSampler& sampler, const Grid& grid, const BuildTile& build, std::span<double> out) {

@@ -23,6 +23,9 @@ using BuildTile = std::function<GridTile(const Rect& nodes)>;
 
 GridTile uniform_tile(float value);
 
+/// A uniform tile, if all of this one's values are equal.
+GridTile compacted(GridTile tile);
+
 /// One row of a tile's nodes, padded so that loops over it vectorise.
 inline constexpr std::int32_t row_length = 40;
 using NodeRow = std::array<float, row_length>;
@@ -64,6 +67,10 @@ private:
 
 /// Interpolates between those of a quad's corners that are not holes.
 double bilinear_around_holes(const Quad& quad, double across, double down);
+
+/// Bounds from the nodes of a grid that has no holes, unless the box is many tiles wide.
+std::optional<Interval> bound_grid(Fields::State& shared, const Grid& grid, const BuildTile& build,
+                                   const Box& box);
 
 void sample_grid(FieldSampler& sampler, const Grid& grid, const BuildTile& build, std::span<double> out);
 

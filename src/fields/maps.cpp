@@ -51,7 +51,7 @@ const Locations& locations_in(FieldSampler& sampler, MapId map) {
 std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map) {
     const std::size_t worth_looking = sampler.points().size() / 4;
     if (worth_looking < 8) return {};
-    return sampler.state().shared.extremes(map).uniform_value(box_around(batch_bounds(sampler), 0),
+    return sampler.state().shared.extremes(map).uniform_value(box_of_points(batch_bounds(sampler)),
                                                               worth_looking);
 }
 

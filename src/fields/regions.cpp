@@ -66,15 +66,20 @@ private:
     std::vector<std::array<Cut, 2>> sides_;
 };
 
+Interval bound_by_labels(Fields::State& shared, const RegionField& region, const Box& box) {
+    const Interval labels = shared.extremes(region.labels).values(box);
+    if (labels.low > region.label || labels.high < region.label) return {0, 0, false};
+    return {labels.low == labels.high ? 1.0 : 0.0, 1, false};
+}
+
 GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift, const Rect& nodes) {
     // Interpolating between nodes widens the fade by about one spacing.
     const std::int64_t half_side =
         std::max(to_units(std::max(region.blend - spacing_of(shift), region.blend / 2) / 2), 1);
     const Box box{Vec2{nodes.x0 - 1.0, nodes.z0 - 1.0} * spacing_of(shift),
                   Vec2{nodes.x1 + 0.0, nodes.z1 + 0.0} * spacing_of(shift)};
-    const Interval found = shared.extremes(region.labels).values(grown(box, region.blend / 2));
-    if (found.low > region.label || found.high < region.label) return uniform_tile(0);
-    if (found.low == found.high) return uniform_tile(1);
+    const Interval found = bound_by_labels(shared, region, grown(box, region.blend / 2));
+    if (found.low == found.high) return uniform_tile(static_cast<float>(found.low));
 
     const MapView& view = shared.map(region.labels);
     PixelRun columns(view.axes.x, nodes.x0, nodes.x1, shift, half_side),
@@ -97,10 +102,20 @@ GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift,
                            tile.values[z * side + x] = static_cast<float>(static_cast<double>(area) / whole);
                        });
     }
-    return tile;
+    return compacted(std::move(tile));
 }
 
 }  // namespace
+
+Interval bound_region(Fields::State& shared, FieldId id, const RegionField& region, const Box& box) {
+    if (region.blend == 0) return bound_by_labels(shared, region, box);
+    const int shift = blend_shift(region.blend);
+    const Interval rough =
+        bound_by_labels(shared, region, grown(box, region.blend / 2 + 2 * spacing_of(shift)));
+    if (rough.low == rough.high) return rough;
+    const auto build = [&](const Rect& nodes) { return blend_tile(shared, region, shift, nodes); };
+    return bound_grid(shared, {shared.field_signatures[id], shift}, build, box).value_or(rough);
+}
 
 void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region, std::span<double> out) {
     Fields::State& shared = sampler.state().shared;

@@ -57,8 +57,10 @@ NodeRow exposure_row(const Relief& relief, std::int32_t z, std::span<const Vec2>
     for (std::size_t x = 0; x < winds.size(); ++x) {
         if (length(winds[x]) > 0) upwind[x] = winds[x] * (-1 / length(winds[x]));
     }
+    const bool steady = std::count(upwind.begin(), upwind.end(), upwind[0]) == row_length;
     NodeRow sheltered{}, totals{};
     for (const Vec2 direction : compass<24>()) {
+        if (steady && dot(upwind[0], direction) <= cos_30) continue;
         NodeRow weights;
         for (int x = 0; x < row_length; ++x)
             weights[x] = static_cast<float>(std::max(dot(upwind[x], direction) - cos_30, 0.0));
@@ -90,16 +92,16 @@ void sample_occlusion(FieldSampler& sampler, FieldId id, double scale, std::span
 }
 
 void sample_wind(FieldSampler& sampler, FieldId id, std::span<double> out) {
-    const FieldSampler::State& state = sampler.state();
+    FieldSampler::State& state = sampler.state();
     const double shelter = state.world.wind.shelter;
     const int shift = relief_shift(shelter_shift(shelter), state.world.terrain.smooth);
-    std::optional<FieldSampler> at_nodes;
+
     const auto row_at = [&](const Relief& relief, const Rect& nodes, std::int32_t z) {
-        if (!at_nodes) at_nodes.emplace(state.fields, state.plants, state.tier);
+        FieldSampler& at_nodes = state.helper();
         std::array<Point, row_length> points;
         for (int x = 0; x < row_length; ++x) points[x] = node_position(nodes.x0 + x, z, shift);
-        at_nodes->move_to(points);
-        return vectorised_row([&, winds = at_nodes->winds()] { return exposure_row(relief, z, winds); });
+        at_nodes.move_to(points);
+        return vectorised_row([&, winds = at_nodes.winds()] { return exposure_row(relief, z, winds); });
     };
     std::fill(out.begin(), out.end(), 1.0);
     if (shelter > 0) sample_relief(sampler, id, shift, Beyond::flat, shelter, row_at, out);

@@ -19,6 +19,7 @@ void sample_splat(FieldSampler& sampler, const SplatField& splat, std::span<doub
 
 // regions.cpp
 void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region, std::span<double> out);
+Interval bound_region(Fields::State& shared, FieldId id, const RegionField& region, const Box& box);
 
 // terrain.cpp
 void sample_heights(FieldSampler& sampler, std::span<double> out);

@@ -124,6 +124,12 @@ struct FieldSampler::State {
     std::vector<std::array<double, run_length>> expression_stack;
     std::vector<const double*> expression_operands;
 
+    /// A second sampler, for building a tile in the middle of this one's batch.
+    FieldSampler& helper() {
+        if (!helper_) helper_ = std::make_unique<FieldSampler>(fields, plants, tier);
+        return *helper_;
+    }
+
     /// Has `fill` write one value a point, unless it already has for this batch.
     template <class Value, class Fill>
     std::span<const Value> once(PerBatch<Value>& kept, const Fill& fill) {
@@ -134,6 +140,9 @@ struct FieldSampler::State {
         }
         return {kept.values.data(), points.size()};
     }
+
+private:
+    std::unique_ptr<FieldSampler> helper_;
 };
 
 /// Borrows room for one number a point.

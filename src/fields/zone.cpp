@@ -65,8 +65,8 @@ Comb comb_through(const Axis& axis) {
 
 class RimTracer {
 public:
-    RimTracer(const FieldSampler::State& outer, const Zone& zone, const Rect& square)
-        : sampler_(outer.fields, outer.plants, outer.tier), zone_(zone), square_(square) {}
+    RimTracer(FieldSampler& sampler, const Zone& zone, const Rect& square)
+        : sampler_(sampler), zone_(zone), square_(square) {}
 
     void probe_lattice(const Comb& along_x, const Comb& along_z) {
         const std::vector<std::int32_t> xs = along_x.teeth(square_.x0, square_.x1),
@@ -168,7 +168,7 @@ private:
         rim_.values.push_back(static_cast<float>(to_metres(point.z - square_.z0)));
     }
 
-    FieldSampler sampler_;
+    FieldSampler& sampler_;
     Zone zone_;
     Rect square_;
     std::vector<Point> points_;
@@ -186,7 +186,7 @@ bool surely_has_no_rim(const Fields& fields, const Zone& zone, const Box& box) {
     return values.high < 0.5 || (values.low >= 0.5 && !values.holes);
 }
 
-GridTile trace_rim(const FieldSampler::State& state, const Zone& zone, const Rect& square) {
+GridTile trace_rim(FieldSampler::State& state, const Zone& zone, const Rect& square) {
     if (surely_has_no_rim(state.fields, zone, box_around(square, rim_overhang))) return {};
     const Details details = details_of(state.world, zone);
     std::vector<std::array<Comb, 2>> lattices;
@@ -201,7 +201,7 @@ GridTile trace_rim(const FieldSampler::State& state, const Zone& zone, const Rec
         }
         if (lattices.empty()) lattices.emplace_back();
     }
-    RimTracer tracer(state, zone, square);
+    RimTracer tracer(state.helper(), zone, square);
     for (const auto& [along_x, along_z] : lattices) tracer.probe_lattice(along_x, along_z);
     for (const FieldId shape : details.shapes) tracer.probe_shape(state.shared.shape(shape));
     return std::move(tracer).finish();
@@ -257,7 +257,7 @@ void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
 
 std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
                                        std::int32_t x, std::int32_t z) {
-    const FieldSampler::State& state = sampler.state();
+    FieldSampler::State& state = sampler.state();
     const std::uint64_t grid =
         derive(zone_signature(sampler, zone), static_cast<std::uint64_t>(detail.tile_shift));
     return state.shared.store->rims.get({grid, x, z}, [&] {
