@@ -101,13 +101,13 @@ void settle(Grid& heights, const Grid& outlets, const Geology& geology, int roun
     for (int round = 0; round < rounds; ++round) {
         const std::vector<Drain> drains =
             choose_drains(heights, outlets, impl::derive(0, heights.side, round));
-        const std::vector<int> order = downstream_order(drains);
+        std::vector<int> order = downstream_order(drains);
         std::vector<double> drained(drains.size(), step * step);
         for (const int i : order) {
             if (drains[i].to >= 0) drained[drains[i].to] += drained[i];
         }
-        for (auto next = order.rbegin(); next != order.rend(); ++next) {
-            const int i = *next;
+        std::reverse(order.begin(), order.end());
+        for (const int i : order) {
             if (drains[i].to < 0) continue;
             double slope = steepness[i] / std::sqrt(1 + drained[i] / geology.catchment);
             if (geology.hardness) slope *= geology.hardness(heights.place_of(i), heights[i]);

@@ -16,8 +16,7 @@ constexpr int legend_margin = 22, legend_top = 84, legend_foot = 84;
 constexpr int roomy_line = 34, tight_line = 20;
 
 std::string length_in_words(double metres) {
-    return metres >= 10'000 || std::fmod(metres, 1000) == 0 ? fmt::format("{:.5g} km", metres / 1000)
-                                                            : fmt::format("{:.4g} m", metres);
+    return metres >= 10'000 ? fmt::format("{:.5g} km", metres / 1000) : fmt::format("{:.4g} m", metres);
 }
 
 void draw_icon(Canvas& canvas, const StandIn& stand_in, int left, int top, int side) {

@@ -38,7 +38,7 @@ Canvas with_ramp_scale(const Canvas& picture, std::string_view title, Range rang
     for (int x = 0; x < bar; ++x) canvas.fill_rect(margin + x, top + 40, 1, 16, ramp_color((x + 0.5) / bar));
 
     const double span = range.high - range.low;
-    if (!(span > 0) || !std::isfinite(span)) return canvas;
+    if (!(span > 1e-300 && span < 1e300)) return canvas;
     const int most_marks = bar / 170;
     const double step = round_step(span / most_marks), first = std::ceil(range.low / step);
     for (int mark = 0; mark <= 3 * most_marks; ++mark) {

@@ -87,8 +87,9 @@ TEST_CASE("the island's trees keep off its road and out of its waters") {
     const impl::Raster river = channel_of(source_path("examples/island/river.png"), {});
     for (const char* name : {"oak", "birch", "willow", "hazel"}) {
         for (const impl::Raster* map : {&road, &river}) {
-            CHECK(most(island[name], [&](auto& p) { return map->at(int(p.x + 0.5), int(p.z + 0.5)); }) <
-                  0.75);
+            CHECK(most(island[name], [&](auto& p) {
+                      return map->at(impl::round_to_int(p.x), impl::round_to_int(p.z));
+                  }) < 0.75);
         }
         CHECK(least(island[name], [&](auto& p) { return surface_height(*island.world, {p.x, p.z}); }) >= 0);
     }

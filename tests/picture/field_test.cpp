@@ -98,6 +98,7 @@ TEST_CASE("a range clamps a PNG") {
     CHECK(heights.at(0, 10) == 0);
     CHECK(heights.at(0, 60) == Approx(0.25).margin(1e-4));
     CHECK(heights.at(0, 200) == 1);
+    scene.run("vegbake field world.json height --color --range 0,5e-324 -o too_fine_to_mark.png");
 }
 
 TEST_CASE("a constant field is written with a range that is not empty") {
