@@ -62,7 +62,7 @@ std::vector<Tier> read_tiers(const Value& rules) {
         } else if (item.object(keys::tier)) {
             tier.name = item["name"].name(fmt::format("tier {}", tiers.size() + 1));
             tier.steps = item["steps"].whole({0, limits::steps}, tier.steps);
-            tier.mix = item["mix"].number(zero_to_one, tier.mix);
+            tier.mix = item["mix"].number({0, 100}, tier.mix);
         }
         if (std::any_of(tiers.begin(), tiers.end(),
                         [&](const Tier& other) { return other.name == tier.name; })) {
@@ -192,6 +192,23 @@ void read_rules(Draft& draft, const Value& rules) {
     read_all_species(draft, lineage.species, rules);
 }
 
+/// The caller's plan knows no files, so a refusal that starts with a species' key path is located here.
+Rect planned_ground(const World& world, const Value& rules, const LoadOptions& options) {
+    try {
+        return options.plan ? options.plan(world) : world.terrain.bounds;
+    } catch (const Error& error) {
+        const std::string_view what = error.what();
+        for (const Value& species : rules["species"].members(limits::species)) {
+            const std::string path = species.key_path();
+            if (what.starts_with(path + ":") || what.starts_with(path + ".pattern:") ||
+                what.starts_with(path + ".density:")) {
+                throw Error(error.kind(), rules.sources().describe(species.place(), "", what));
+            }
+        }
+        throw;
+    }
+}
+
 }  // namespace
 
 LoadedWorld load_world(const Files& files, const std::string& path, const LoadOptions& options) {
@@ -203,7 +220,7 @@ LoadedWorld load_world(const Files& files, const std::string& path, const LoadOp
     sources.throw_faults();
     draft.world.seed = options.seed.value_or(draft.world.seed);
 
-    read_images(draft, options.plan ? options.plan(draft.world) : draft.world.terrain.bounds, options);
+    read_images(draft, planned_ground(draft.world, Value(sources, rules), options), options);
     sources.throw_faults();
     settle_ranges(draft);
 

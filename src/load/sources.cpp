@@ -69,7 +69,8 @@ std::string Sources::describe(Place place, std::string_view key_path, std::strin
 
 void Sources::fault(Place place, std::string_view key_path, std::string what) {
     std::string without_advice = what.substr(0, what.find(';'));
-    faults_.try_emplace({place.source, place.offset, std::move(without_advice)}, key_path, std::move(what));
+    std::pair words(std::string(key_path), std::move(what));
+    faults_.emplace(std::tuple(place.source, place.offset, std::move(without_advice)), std::move(words));
     // Repeats are not shown, but they take time too.
     if (++faults_noted_ >= 20 * limits::faults || faults_.size() >= limits::faults) {
         throw input_error("{}\n{}: too many faults to go on; mend these first", fault_list(),

@@ -14,8 +14,8 @@ Age read_age(const Value& rules) {
     if (!rules.object(keys::age)) return age;
     age.max = rules["max"].number({0.001, 1e6}, age.max);
     age.initial = rules["initial"].range({0, 1e6}, {0, std::min(age.initial.high, age.max)});
-    if (age.initial.high > age.max && !rules.is_partial()) {
-        rules["initial"].fail(R"({} is above the greatest age, {}; raise "max")", age.initial.high, age.max);
+    if (age.initial.low > age.max && !rules.is_partial()) {
+        rules["initial"].fail(R"({} is above the greatest age, {}; raise "max")", age.initial.low, age.max);
     }
     return age;
 }

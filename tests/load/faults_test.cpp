@@ -78,7 +78,7 @@ TEST_CASE("each mistake in a species gives one error that names it") {
         {R"("scale": 100, "shade_radius": 10)",
          "a radius of 10 m at a scale of 100 is past the limit of 500 m"},
         {R"("scale": {"by": {"edge": {"max": 1e6}}})", R"("edge" past the limit of 4096 m)"},
-        {R"("age": {"initial": [0, 20]})", R"(20 is above the greatest age, 10; raise "max")"},
+        {R"("age": {"initial": [20, 30]})", R"(20 is above the greatest age, 10; raise "max")"},
         {R"("pattern": {"grid": 4})", R"(a "pattern" takes the place of a density)"},
         {R"("color": "green")", R"(expected a colour as "#rrggbb" or [r, g, b], not "green")"},
         {R"("color": [0.5, 1, 1])", "color[0]: expected a whole number from 0 to 255, not 0.5"},

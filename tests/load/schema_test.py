@@ -34,7 +34,8 @@ def parser_faults(rules):
         for name in ("library.json", "tracks.geojson"):
             Path(folder, name).write_bytes((FIXTURES / name).read_bytes())
         Path(folder, "world.json").write_text(json.dumps(rules))
-        run = subprocess.run([PROGRAM, "check", "world.json"], cwd=folder, capture_output=True, encoding="utf-8")
+        command = [PROGRAM, "check", "world.json"]
+        run = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     assert run.returncode == 2, run.stderr
     return [line for line in run.stderr.splitlines() if ".png" not in line and "height.r16" not in line]
 
