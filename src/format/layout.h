@@ -14,6 +14,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/checksum.h"
+
 namespace vegbake::impl {
 
 static_assert(std::endian::native == std::endian::little, "values are copied to the file as they are");
@@ -26,9 +28,6 @@ inline constexpr std::uint32_t format_version = 1;
 
 inline constexpr std::size_t preamble_size = 12;
 inline constexpr std::size_t trailer_size = 12;
-
-/// CRC-32, as in zlib and PNG.
-std::uint32_t checksum_of(std::span<const std::uint8_t> bytes);
 
 /// Says what is wrong with some bytes. Reader turns it into an Error that says where they are.
 struct Damage : std::runtime_error {

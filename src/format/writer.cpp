@@ -1,7 +1,5 @@
 #include "format/writer.h"
 
-#include <zlib.h>
-
 #include <limits>
 
 #include "core/error.h"
@@ -9,10 +7,6 @@
 #include "format/table.h"
 
 namespace vegbake::impl {
-
-std::uint32_t checksum_of(std::span<const std::uint8_t> bytes) {
-    return static_cast<std::uint32_t>(crc32_z(0, bytes.data(), bytes.size()));
-}
 
 Writer::Writer(Output& output, Header header)
     : output_(output), header_(std::move(header)), offset_(preamble_size) {

@@ -5,8 +5,7 @@
 
 #include <new>
 #else
-#include <array>
-
+#include "core/checksum.h"
 #include "image/binary.h"
 #include "image/stb.h"
 #endif
@@ -61,18 +60,7 @@ std::vector<std::uint8_t> deflate_quickly(ByteView plain) {
 }
 
 std::uint32_t png_crc(ByteView bytes) {
-    static constexpr auto table = [] {
-        std::array<std::uint32_t, 256> remainders{};
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            std::uint32_t bits = byte;
-            for (int step = 0; step < 8; ++step) bits = bits >> 1 ^ (bits & 1) * 0xedb88320;
-            remainders[byte] = bits;
-        }
-        return remainders;
-    }();
-    std::uint32_t crc = ~0U;
-    for (const std::uint8_t byte : bytes) crc = crc >> 8 ^ table[(crc ^ byte) & 255];
-    return ~crc;
+    return checksum_of(bytes);
 }
 
 #endif
