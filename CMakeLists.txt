@@ -1,43 +1,60 @@
 cmake_minimum_required(VERSION 3.21)
-project(vegbake VERSION 1.0.0 LANGUAGES C CXX
+project(vegbake VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "Bakes the vegetation of large game terrains")
 
+include(CMakeDependentOption)
 option(VEGBAKE_TOOL "Build the vegbake program" ON)
-option(VEGBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(VEGBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} VEGBAKE_TOOL OFF)
+option(VEGBAKE_INSTALL "Generate the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(VEGBAKE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Modules)
 
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+vegbake_find(fmt fmt::fmt REQUIRED)
+vegbake_find(nlohmann_json nlohmann_json::nlohmann_json REQUIRED)
 
 # In the order that data flows: a module may depend only on those before it.
-set(library_modules core world io image load fields placement format sync api)
-set(tool_modules bake export picture inspect viewer cli)
-
-set(modules ${library_modules})
-if(VEGBAKE_TOOL)
-  list(APPEND modules ${tool_modules})
+set(library_modules core world io image load fields placement format sync)
+set(tool_modules bake export picture inspect)
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/viewer/CMakeLists.txt)
+  list(APPEND tool_modules viewer)
 endif()
-file(GLOB present CONFIGURE_DEPENDS src/*/CMakeLists.txt cmake/*.cmake)
-foreach(module IN LISTS modules)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
+
+foreach(module IN LISTS library_modules ITEMS api)
+  add_subdirectory(src/${module})
 endforeach()
 
-if(VEGBAKE_TOOL AND PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(examples/generator)
+if(VEGBAKE_TOOL)
+  # Inside another project, the program is built only if something there needs it.
+  set(on_demand EXCLUDE_FROM_ALL)
+  if(PROJECT_IS_TOP_LEVEL OR VEGBAKE_INSTALL)
+    set(on_demand "")
+  endif()
+  foreach(module IN LISTS tool_modules ITEMS cli)
+    add_subdirectory(src/${module} ${on_demand})
+  endforeach()
+  include(VegbakeWorld OPTIONAL)
+endif()
+
+if(VEGBAKE_TOOL AND (PROJECT_IS_TOP_LEVEL OR VEGBAKE_TESTS))
+  add_subdirectory(examples/generator EXCLUDE_FROM_ALL)
 endif()
 
 if(VEGBAKE_TESTS)
+  enable_language(C)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
-include(Install OPTIONAL)
+if(VEGBAKE_INSTALL)
+  include(Install)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(Packages)
+  endif()
+endif()

@@ -28,6 +28,15 @@ function(vegbake_configure target)
   endif()
 endfunction()
 
+# vegbake_find(package target [find_package's arguments...])
+#
+# Finds a package, unless a project that embeds this one has its target already.
+macro(vegbake_find package target)
+  if(NOT TARGET ${target})
+    find_package(${package} ${ARGN})
+  endif()
+endmacro()
+
 # vegbake_module(name [USES modules...] [LIBRARIES targets...])
 #
 # Makes the library vegbake_<name> from the current folder. Its include path holds links to its own

@@ -2,9 +2,9 @@
 # What the tasks of ./dev share: installing packages and building.
 
 build_packages=(g++ cmake ninja-build pkg-config catch2 libcli11-dev libcpp-httplib-dev libdeflate-dev
-    libfmt-dev libstb-dev libtiff-dev libtinyexr-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev python3
+    libfmt-dev libstb-dev libtiff-dev libtinyexr-dev libxxhash-dev nlohmann-json3-dev python3
     python3-jsonschema python3-numpy python3-pil)
-cores=$(getconf _NPROCESSORS_ONLN)
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 as_root() {
     if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi

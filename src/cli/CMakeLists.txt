@@ -1,16 +1,10 @@
-find_package(CLI11 REQUIRED)
+vegbake_find(CLI11 CLI11::CLI11 REQUIRED)
 
-set(used)
-foreach(module IN LISTS modules)
-  if(TARGET vegbake_${module})
-    list(APPEND used ${module})
-  endif()
-endforeach()
-vegbake_module(cli USES ${used} LIBRARIES CLI11::CLI11)
-target_include_directories(vegbake_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-if(TARGET vegbake)
-  target_link_libraries(vegbake_cli PUBLIC vegbake)
+set(used ${library_modules} ${tool_modules})
+if(NOT TARGET vegbake_viewer)
+  list(REMOVE_ITEM used viewer)
 endif()
+vegbake_module(cli USES ${used} LIBRARIES vegbake::vegbake CLI11::CLI11)
 
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
 list(TRANSFORM commands REPLACE "\\.cpp$" "_command()")
@@ -25,3 +19,13 @@ target_link_libraries(vegbake_program PRIVATE vegbake_cli)
 set_target_properties(vegbake_program PROPERTIES OUTPUT_NAME vegbake EXPORT_NAME program
                                                  RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 add_executable(vegbake::program ALIAS vegbake_program)
+
+# The program writes its own man page and completions, for cmake/Install.cmake.
+if(VEGBAKE_INSTALL AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET vegbake_program POST_BUILD
+    COMMAND vegbake_program manual > vegbake.1
+    COMMAND vegbake_program completion bash > vegbake.bash
+    COMMAND vegbake_program completion fish > vegbake.fish
+    COMMAND vegbake_program completion zsh > _vegbake
+    VERBATIM)
+endif()

@@ -1,2 +1,1 @@
-find_package(nlohmann_json REQUIRED)
 vegbake_module(export USES core world io format LIBRARIES nlohmann_json::nlohmann_json)

@@ -2,7 +2,6 @@ option(VEGBAKE_LIBDEFLATE "Use libdeflate, which makes PNG and EXR several times
 option(VEGBAKE_TINYEXR "Write EXR files, with TinyEXR" ON)
 option(VEGBAKE_TIFF "Read TIFF and GeoTIFF files, with libtiff" ON)
 
-find_package(nlohmann_json REQUIRED)
 vegbake_module(image USES core world io LIBRARIES nlohmann_json::nlohmann_json)
 
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
@@ -11,7 +10,7 @@ set_source_files_properties(stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/w,-w>)
 
 # Links a library if its option is on and the system has a version that declares `function`.
-# Defines VEGBAKE_HAS_<name> as 1 or 0.
+# Defines VEGBAKE_HAS_<name> as 1 or 0, and lists the library in the property VEGBAKE_LIBRARIES.
 function(vegbake_optional_library name header function library)
   set(found OFF)
   if(VEGBAKE_${name})
@@ -24,6 +23,7 @@ function(vegbake_optional_library name header function library)
       set(found ON)
       target_include_directories(vegbake_image SYSTEM PRIVATE ${VEGBAKE_${name}_INCLUDE_DIR})
       target_link_libraries(vegbake_image PRIVATE ${VEGBAKE_${name}_LIBRARY})
+      set_property(TARGET vegbake_image APPEND PROPERTY VEGBAKE_LIBRARIES ${library})
     else()
       message(WARNING "Building without lib${library}; install a recent one, or pass -DVEGBAKE_${name}=OFF")
     endif()
@@ -34,3 +34,11 @@ endfunction()
 vegbake_optional_library(LIBDEFLATE libdeflate.h libdeflate_crc32 deflate deflatestatic)
 vegbake_optional_library(TINYEXR tinyexr.h SaveEXRImageToMemory tinyexr)
 vegbake_optional_library(TIFF tiffio.h TIFFClientOpenExt tiff)  # From version 4.5.
+
+# vcpkg's libraries may be static, and then need the codecs that they were built with.
+if(VCPKG_TOOLCHAIN)
+  get_target_property(libraries vegbake_image VEGBAKE_LIBRARIES)
+  include(VegbakeCodecs)
+  vegbake_codecs(codecs ${libraries})
+  target_link_libraries(vegbake_image PRIVATE ${codecs})
+endif()

@@ -16,12 +16,7 @@
 
 option(VEGBAKE_FUZZ "Build a libFuzzer program for each fuzz target; ./dev fuzz does this" OFF)
 
-set(fuzzed)
-foreach(module IN LISTS library_modules)
-  if(TARGET vegbake_${module})
-    list(APPEND fuzzed vegbake_${module})
-  endif()
-endforeach()
+list(TRANSFORM library_modules PREPEND vegbake_ OUTPUT_VARIABLE fuzzed)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})

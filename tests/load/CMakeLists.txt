@@ -1,9 +1,6 @@
 vegbake_tests(load USES load)
 
-find_package(Python3 COMPONENTS Interpreter)
-if(Python3_FOUND AND TARGET vegbake_program)
-  add_test(NAME "load: a JSON Schema validator and the parser agree"
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:vegbake_program>)
-  set_tests_properties("load: a JSON Schema validator and the parser agree"
-                       PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
-endif()
+add_test(NAME "load: a JSON Schema validator and the parser agree"
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:vegbake_program>)
+set_tests_properties("load: a JSON Schema validator and the parser agree"
+                     PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")

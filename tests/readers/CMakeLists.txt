@@ -1,6 +1,4 @@
 # The readers that need no other toolchain. ./dev test-readers adds C# and GDScript.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 add_executable(dump_with_c_reader dump.c)
 set_target_properties(dump_with_c_reader PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_include_directories(dump_with_c_reader PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -10,10 +8,8 @@ if(NOT MSVC)
   target_link_libraries(dump_with_c_reader PRIVATE m)
 endif()
 
-if(TARGET vegbake_program)
-  add_test(NAME "readers: C and Python decode what the program does and refuse damage"
-           COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/examples/python
-                   ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE:vegbake_program>
-                   13 "C='$<TARGET_FILE:dump_with_c_reader>'"
-                   "Python='${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/dump.py'")
-endif()
+add_test(NAME "readers: C and Python decode what the program does and refuse damage"
+         COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/examples/python
+                 ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE:vegbake_program>
+                 13 "C='$<TARGET_FILE:dump_with_c_reader>'"
+                 "Python='${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/dump.py'")
