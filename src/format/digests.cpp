@@ -12,19 +12,19 @@ namespace vegbake::impl {
 namespace {
 
 /// Half-open.
-struct TileSpan {
+struct SampleSpan {
     std::int32_t first, end;
 };
 
-/// The tiles, along one axis, of the samples near `from` to `to` on a terrain from `low` to `high`.
-TileSpan tiles_near(double from, double to, double low, double high, std::int32_t samples) {
+/// The samples, along one axis, near `from` to `to` on a terrain from `low` to `high`.
+SampleSpan samples_near(double from, double to, double low, double high, std::int32_t samples) {
     // Two samples of interpolation, and one for the difference between the two samplings.
     constexpr double margin = 3;
-    const auto tile_at = [&](double place, double shift) {
+    const auto sample_at = [&](double place, double shift) {
         const double sample = (place - low) / (high - low) * samples + shift;
-        return floor_to_int(std::clamp(sample, 0.0, samples - 1.0)) / digest_tile_size;
+        return floor_to_int(std::clamp(sample, 0.0, samples - 1.0));
     };
-    return {tile_at(from, -margin), tile_at(to, margin) + 1};
+    return {sample_at(from, -margin), sample_at(to, margin) + 1};
 }
 
 /// Zero has two spellings, and files differ in which they hold.
@@ -87,6 +87,17 @@ void digest_strip(const Raster& raster, const float* table, std::span<TileDigest
 
 }  // namespace
 
+Rect samples_within(const World& world, MapId map, const Rect& area, const MapReach& reach) {
+    const Raster& raster = world.maps[map].raster;
+    const Rect& bounds = world.terrain.bounds;
+    const Rect& seen = map == heightmap_id && reach.whole_terrain ? bounds : area;
+    const double margin = reach.metres * units_per_metre;
+    const SampleSpan x = samples_near(seen.x0 - margin, seen.x1 + margin, bounds.x0, bounds.x1, raster.width);
+    const SampleSpan z =
+        samples_near(seen.z0 - margin, seen.z1 + margin, bounds.z0, bounds.z1, raster.height);
+    return {x.first, z.first, x.end, z.end};
+}
+
 std::vector<TileDigest> digest_maps(const World& world, const Rect& area, const MapReach& reach,
                                     const Jobs& jobs) {
     if (area.empty()) return {};
@@ -96,18 +107,12 @@ std::vector<TileDigest> digest_maps(const World& world, const Rect& area, const 
     std::vector<TileDigest> tiles;
     std::vector<Strip> strips;
     std::vector<std::vector<float>> tables;
-    const Rect& bounds = world.terrain.bounds;
-    const double margin = reach.metres * units_per_metre;
     for (MapId id = 0; id < world.maps.size(); ++id) {
-        const Raster& raster = world.maps[id].raster;
-        tables.push_back(value_table(raster));
-        const Rect& seen = id == heightmap_id && reach.whole_terrain ? bounds : area;
-        const TileSpan x = tiles_near(seen.x0 - margin, seen.x1 + margin, bounds.x0, bounds.x1, raster.width);
-        const TileSpan z =
-            tiles_near(seen.z0 - margin, seen.z1 + margin, bounds.z0, bounds.z1, raster.height);
-        for (std::int32_t row = z.first; row < z.end; ++row) {
-            strips.push_back({tiles.size(), static_cast<std::size_t>(x.end - x.first)});
-            for (std::int32_t across = x.first; across < x.end; ++across) {
+        tables.push_back(value_table(world.maps[id].raster));
+        const Rect cover = grid_cover(samples_within(world, id, area, reach), digest_tile_shift);
+        for (std::int32_t row = cover.z0; row < cover.z1; ++row) {
+            strips.push_back({tiles.size(), static_cast<std::size_t>(cover.width())});
+            for (std::int32_t across = cover.x0; across < cover.x1; ++across) {
                 tiles.push_back({id, static_cast<std::uint16_t>(across), static_cast<std::uint16_t>(row)});
             }
         }
