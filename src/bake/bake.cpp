@@ -1,9 +1,32 @@
 #include "bake/bake.h"
 
+#include "bake/rebake.h"
 #include "bake/warnings.h"
 #include "format/writer.h"
 
 namespace vegbake::impl {
+namespace {
+
+void write_as_grown(const Forest& forest, const Header& header, const BakeOptions& options, Writer& writer,
+                    BakeResult& result) {
+    const Rect cells = grid_cover(options.area, cell_shift);
+    const auto cell_count = static_cast<double>(cells.width() * cells.depth());
+    double done = 0;
+    forest.grow(
+        options.area, options.jobs,
+        [&](GrownCell&& grown) {
+            return [&, encoded = encode_cell(header, grown.cell, grown.plants),
+                    funnels = std::move(grown.funnels)] {
+                writer.add(encoded);
+                result.plants += encoded.entry.count;
+                for (std::size_t i = 0; i < funnels.size(); ++i) result.funnels[i] += funnels[i];
+                if (options.progress) options.progress(++done / cell_count);
+            };
+        },
+        options.cancel);
+}
+
+}  // namespace
 
 Rect shard_of(const Rect& area, std::uint32_t index, std::uint32_t count) {
     const Rect cells = grid_cover(area, cell_shift);
@@ -25,21 +48,11 @@ BakeResult bake(const Forest& forest, const BakeOptions& options, Output& output
     result.times.push_back(stopwatch.lap("fingerprint"));
 
     Writer writer(output, header);
-    const Rect cells = grid_cover(options.area, cell_shift);
-    const auto cell_count = static_cast<double>(cells.width() * cells.depth());
-    double done = 0;
-    forest.grow(
-        options.area, options.jobs,
-        [&](GrownCell&& grown) {
-            return [&, encoded = encode_cell(header, grown.cell, grown.plants),
-                    funnels = std::move(grown.funnels)] {
-                writer.add(encoded);
-                result.plants += encoded.entry.count;
-                for (std::size_t i = 0; i < funnels.size(); ++i) result.funnels[i] += funnels[i];
-                if (options.progress) options.progress(++done / cell_count);
-            };
-        },
-        options.cancel);
+    if (options.cache != nullptr) {
+        write_through_cache(forest, header, options, writer, result);
+    } else {
+        write_as_grown(forest, header, options, writer, result);
+    }
     result.bytes = writer.finish();
     result.times.push_back(stopwatch.lap("place"));
 

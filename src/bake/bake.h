@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,12 +17,16 @@
 
 namespace vegbake::impl {
 
+class CacheFolder;
+
 struct BakeOptions {
     Rect area;  ///< Inside the terrain.
     Jobs jobs;
     /// Receives the share that is done, from one thread at a time.
     std::function<void(double)> progress;
     const std::atomic<bool>* cancel = nullptr;
+    /// If set, only the squares that it lacks are grown. The result is the same.
+    CacheFolder* cache = nullptr;
 };
 
 struct StageTime {
@@ -41,6 +46,11 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+struct CacheUse {
+    std::size_t squares = 0;  ///< That the area meets.
+    std::size_t grown = 0;    ///< The others came from the cache.
+};
+
 struct BakeResult {
     Rect area;
     Reach reach;
@@ -49,6 +59,7 @@ struct BakeResult {
     std::uint64_t bytes = 0;
     std::vector<Warning> warnings;  ///< Without those that the rules allow.
     std::vector<StageTime> times;   ///< By the wall clock, in the order that the stages ran.
+    std::optional<CacheUse> cache;
 };
 
 /// One of `count` bands of whole cells, from north to south. It is empty if there are too few rows.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "bake/cache_folder.h"
+#include "bake/depfile.h"
 #include "cli/baking/progress.h"
 #include "cli/baking/summary.h"
 #include "cli/common.h"
@@ -74,6 +76,14 @@ bool expects_anything(const World& world) {
                        [&](const Species& species) { return stated(species.expect); });
 }
 
+/// One name only, since Ninja refuses a depfile that names an output which its rule does not.
+std::string depfile_target(const Arguments& arguments) {
+    for (const char* option : {"--depfile-target", "--output", "--preview"}) {
+        if (!arguments.text(option).empty()) return arguments.text(option);
+    }
+    return arguments.text("--report");
+}
+
 /// Loads the rules, and of the maps only what `area` needs. Returns the warnings.
 std::vector<Warning> load_forest(const Arguments& arguments, BakeSession& session, Rect& area) {
     const std::optional<Rect> region = region_from(arguments);
@@ -89,7 +99,7 @@ std::vector<Warning> load_forest(const Arguments& arguments, BakeSession& sessio
     session.inputs.clear();
     LoadedWorld loaded = load_world(*session.files, arguments.text("world"), options);
     const std::string outputs[] = {arguments.text("--output"), arguments.text("--preview"),
-                                   arguments.text("--report")};
+                                   arguments.text("--report"), arguments.text("--depfile")};
     refuse_overwriting(outputs, session.inputs);
     session.forest = std::make_unique<Forest>(loaded.world, ForestOptions{.earlier = session.forest.get()});
     return std::move(loaded.warnings);
@@ -107,9 +117,16 @@ int run_bake_job(const Arguments& arguments, BakeSession& session) {
     const World& world = forest.world();
 
     // All are opened now, so that a mistyped folder is found before the work rather than after it.
-    std::optional<AtomicFile> preview, report;
+    std::optional<AtomicFile> preview, report, depfile;
     if (arguments.has("--preview")) preview.emplace(arguments.text("--preview"));
     if (arguments.has("--report")) report.emplace(arguments.text("--report"));
+    if (arguments.has("--depfile")) {
+        depfile.emplace(arguments.text("--depfile"));
+        depfile->write_text(depfile_text(depfile_target(arguments), session.inputs));
+    }
+    std::optional<CacheFolder> cache;
+    if (arguments.has("--cache"))
+        options.cache = &cache.emplace(arguments.text("--cache"), arguments.text("world"));
     const bool judged = options.area == world.terrain.bounds && expects_anything(world);
     InstanceOutput output(arguments.text("--output"), preview || report || judged);
 
@@ -119,6 +136,7 @@ int run_bake_job(const Arguments& arguments, BakeSession& session) {
         return bake(forest, options, output);
     }();
     stopwatch = {};
+    if (depfile) depfile->commit();  // First, so that a new output never has an old list.
     output.commit();
     result.times.insert(result.times.begin(), load_time);
     result.times.push_back(stopwatch.lap("write"));

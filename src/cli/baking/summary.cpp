@@ -26,6 +26,12 @@ std::string what_took_the_rest(const World& world, SpeciesId id, const Funnel& f
     return others > 0 ? fmt::format("{}, {} other", text, share(others)) : text;
 }
 
+std::string cache_line(const std::optional<CacheUse>& use) {
+    if (!use) return "";
+    return fmt::format("Grew {} of {}; the cache had {}.\n", with_commas(use->grown),
+                       counted(use->squares, "square"), with_commas(use->squares - use->grown));
+}
+
 }  // namespace
 
 std::string bake_summary(const World& world, const BakeResult& result, const std::string& output) {
@@ -41,7 +47,8 @@ std::string bake_summary(const World& world, const BakeResult& result, const std
            fmt::format("\n{}{}{}, {}, in {:.2f} s. Edits reach {:.0f} m{}.\n", output,
                        output.empty() ? "" : ": ", counted(result.plants, "plant"),
                        size_in_words(result.bytes), seconds, std::ceil(result.reach.metres),
-                       result.reach.whole_terrain ? ", or any distance for heights" : "");
+                       result.reach.whole_terrain ? ", or any distance for heights" : "") +
+           cache_line(result.cache);
 }
 
 }  // namespace vegbake::impl

@@ -25,7 +25,8 @@ void bake_or_report(const Arguments& arguments, BakeSession& session) {
 
 int watch_and_bake(const Arguments& arguments) {
     const auto files = std::make_shared<WatchedFiles>(
-        std::vector{arguments.text("--output"), arguments.text("--preview"), arguments.text("--report")});
+        std::vector{arguments.text("--output"), arguments.text("--preview"), arguments.text("--report"),
+                    arguments.text("--depfile"), arguments.text("--cache")});
     BakeSession session{.files = files, .images = make_image_cache()};
     const auto say = [&](const std::string& text) {
         if (!arguments.has("--quiet")) print_note(inked(stderr, Ink::dim, text) + "\n");

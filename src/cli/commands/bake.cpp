@@ -14,6 +14,9 @@ int run_bake(const Arguments& arguments) {
         !extension_of(preview).empty() && extension_of(preview) != "png") {
         throw input_error("--preview {}: the picture is a PNG, so give it a name that ends in .png", preview);
     }
+    if (arguments.has("--depfile-target") && !arguments.has("--depfile")) {
+        throw input_error("--depfile-target needs a --depfile to be written in");
+    }
     if (arguments.has("--watch")) return watch_and_bake(arguments);
     BakeSession session;
     return run_bake_job(arguments, session);
@@ -31,6 +34,9 @@ Command bake_command() {
             {"--report", "JSON", "Also write counts, histograms and times, for CI"},
             {"--region", "X0,Z0,X1,Z1", "Bake only this rectangle, in metres, without its far edges"},
             {"--shard", "I/N", "Bake only the I-th of N bands, counting from 0"},
+            {"--cache", "DIR", "Keep the plants in this folder, and regrow only what an edit can reach"},
+            {"--depfile", "FILE", "Also list the files that were read, for Make or Ninja"},
+            {"--depfile-target", "NAME", "What depends on them there; the instance file by default"},
             {"--strict", "", "Exit with 1 if there is a warning"},
             {"--watch", "", "Bake again whenever a rule file or map changes, until Ctrl-C"},
             {"--quiet", "", "Print only warnings and errors", "-q"},
@@ -38,6 +44,7 @@ Command bake_command() {
         {{"vegbake world.json -o foliage.bin", "Bake a world; the word bake may be left out"},
          {"vegbake world.json --preview top.png --set species.pine.density=300", "Try a change"},
          {"vegbake world.json --preview top.png --watch", "Redraw the picture on every save"},
+         {"vegbake world.json -o foliage.bin --cache .cache", "Rebake quickly after painting a map"},
          {"vegbake world.json -o part3.bin --shard 3/8", "Bake one part, for merge to join"}},
         run_bake,
     };

@@ -1,0 +1,116 @@
+#include "bake/cache_folder.h"
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+
+#include "bake/square_keys.h"
+#include "core/error.h"
+#include "core/hash.h"
+#include "io/files.h"
+#include "io/native.h"
+#include "io/output.h"
+
+namespace vegbake::impl {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t versions_kept = 3;
+constexpr std::chrono::hours longest_unused{30 * 24};
+
+struct CacheName {
+    std::uint64_t place = 0;  ///< Equal for the versions of one piece of one world.
+    std::uint64_t key = 0;
+
+    [[nodiscard]] std::string text() const { return fmt::format("{:016x}-{:016x}.vegcache", place, key); }
+};
+
+/// Zero where there is no such number.
+std::uint64_t hex_at(std::string_view text, std::size_t at) {
+    const std::string_view digits = text.substr(std::min(at, text.size()), 16);
+    std::uint64_t number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+    return number;
+}
+
+std::optional<CacheName> parse_cache_name(const std::string& text) {
+    const CacheName name{hex_at(text, 0), hex_at(text, 17)};
+    return name.text() == text ? std::optional(name) : std::nullopt;
+}
+
+/// What an AtomicFile leaves when its process is killed outright.
+bool is_left_by_a_kill(const std::string& text) {
+    return text == fmt::format(".vegbake-{:016x}.tmp", hex_at(text, 9));
+}
+
+}  // namespace
+
+CacheFolder::CacheFolder(std::string path, const std::string& rule_file) : path_(std::move(path)) {
+    if (path_.empty()) throw input_error("--cache needs a folder's name");
+    const fs::path folder = native::from_utf8(path_);
+    std::error_code failure, ignored;
+    fs::create_directories(folder, failure);
+    if (!fs::is_directory(folder, ignored)) {
+        throw output_error("cannot keep a cache in {}: {}; give --cache another folder", path_,
+                           fs::exists(folder, ignored) ? "it is a file" : failure.message());
+    }
+    world_ = derive(0, path_seen_from(path_of("square"), rule_file));
+    for (std::string& text : DiskFiles().list(path_)) {
+        if (const std::optional<CacheName> name = parse_cache_name(text)) names_[name->key] = std::move(text);
+    }
+}
+
+std::optional<Bytes> CacheFolder::read(std::uint64_t key) const {
+    const auto name = names_.find(key);
+    if (name == names_.end()) return std::nullopt;
+    const std::string path = path_of(name->second);
+    std::error_code ignored;  // A cache that is only readable still serves.
+    fs::last_write_time(native::from_utf8(path), fs::file_time_type::clock::now(), ignored);
+    try {
+        return DiskFiles(DiskFiles::Access::copy).find(path);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+void CacheFolder::store(std::uint64_t key, const Rect& ground, std::span<const std::uint8_t> bytes) {
+    const auto [name, added] = names_.try_emplace(key, CacheName{derive_for(world_, ground), key}.text());
+    const std::string path = path_of(name->second);
+    // What had the name is damaged, and may be read-only or a link as well.
+    if (!added) native::remove_file(native::from_utf8(path).c_str());
+    try {
+        AtomicFile file(path);
+        file.write(bytes);
+        file.commit();
+    } catch (const Error& error) {
+        throw output_error("{}; give --cache another folder, or bake without it", error.what());
+    }
+}
+
+void CacheFolder::prune() const {
+    const fs::file_time_type oldest = fs::file_time_type::clock::now() - longest_unused;
+    std::map<std::uint64_t, std::vector<std::pair<fs::file_time_type, fs::path>>> by_place;
+    for (const std::string& text : DiskFiles().list(path_)) {
+        const std::optional<CacheName> name = parse_cache_name(text);
+        if (!name && !is_left_by_a_kill(text)) continue;
+        const fs::path file = native::from_utf8(path_of(text));
+        std::error_code failure;
+        const fs::file_time_type used = fs::last_write_time(file, failure);
+        if (failure) continue;
+        if (used < oldest) {
+            native::remove_file(file.c_str());
+        } else if (name) {
+            by_place[name->place].emplace_back(used, file);
+        }
+    }
+    for (auto& [place, versions] : by_place) {
+        std::sort(versions.begin(), versions.end(), std::greater());
+        for (std::size_t i = versions_kept; i < versions.size(); ++i)
+            native::remove_file(versions[i].second.c_str());
+    }
+}
+
+}  // namespace vegbake::impl
