@@ -31,31 +31,34 @@ void fetch_quads(const MapView& view, const LocationView at, std::size_t count, 
     });
 }
 
-/// For each corner of a quad, its neighbour outside the quad along x and along z: or itself, at a map's edge.
-void fetch_neighbours(const MapView& view, const LocationView at, std::size_t count, Quads& along_x,
-                      Quads& along_z) {
-    view.read([&, x = view.axes.x, z = view.axes.z](const auto reader) {
+/// A quad's corners, and for each its neighbour outside the quad along x and along z: or itself, at a
+/// map's edge.
+struct Stencils {
+    Quads own, along_x, along_z;
+};
+
+void fetch_stencils(const MapView& view, const LocationView at, std::size_t count, Stencils& stencils) {
+    view.read([&stencils, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
         const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
-        const auto fetch = [&](std::size_t i, std::ptrdiff_t left, std::ptrdiff_t right, std::ptrdiff_t up,
-                               std::ptrdiff_t down) {
-            const std::uint8_t *upper = reader.address(at.column[i], at.row[i]), *lower = upper + south;
-            along_x.nw[i] = reader.decode(upper - left);
-            along_x.ne[i] = reader.decode(upper + east + right);
-            along_x.sw[i] = reader.decode(lower - left);
-            along_x.se[i] = reader.decode(lower + east + right);
-            along_z.nw[i] = reader.decode(upper - up);
-            along_z.ne[i] = reader.decode(upper - up + east);
-            along_z.sw[i] = reader.decode(lower + down);
-            along_z.se[i] = reader.decode(lower + down + east);
-        };
         for (std::size_t i = 0; i < count; ++i) {
             const std::int32_t column = at.column[i], row = at.row[i];
-            if (column > 0 && column + 1 < x.last && row > 0 && row + 1 < z.last) [[likely]] {
-                fetch(i, east, east, south, south);
-            } else {
-                fetch(i, column > 0 ? east : 0, column + 1 < x.last ? east : 0, row > 0 ? south : 0,
-                      row + 1 < z.last ? south : 0);
-            }
+            const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
+            const std::uint8_t *above = row > 0 ? upper - south : upper,
+                               *below = row + 1 < z.last ? lower + south : lower;
+            const std::ptrdiff_t before = column > 0 ? -east : 0,
+                                 after = column + 1 < x.last ? 2 * east : east;
+            stencils.along_z.nw[i] = reader.decode(above);
+            stencils.along_z.ne[i] = reader.decode(above + east);
+            stencils.along_x.nw[i] = reader.decode(upper + before);
+            stencils.own.nw[i] = reader.decode(upper);
+            stencils.own.ne[i] = reader.decode(upper + east);
+            stencils.along_x.ne[i] = reader.decode(upper + after);
+            stencils.along_x.sw[i] = reader.decode(lower + before);
+            stencils.own.sw[i] = reader.decode(lower);
+            stencils.own.se[i] = reader.decode(lower + east);
+            stencils.along_x.se[i] = reader.decode(lower + after);
+            stencils.along_z.sw[i] = reader.decode(below);
+            stencils.along_z.se[i] = reader.decode(below + east);
         }
     });
 }
@@ -96,14 +99,13 @@ void interpolate(const MapView& view, Surface surface, const Locations& location
 }
 
 void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out) {
-    std::array<Quads, 3> fetched;
+    Stencils fetched;
     for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
         const LocationView at = locations.from(first);
-        fetch_quads(view, at, count, fetched[0]);
-        fetch_neighbours(view, at, count, fetched[1], fetched[2]);
+        fetch_stencils(view, at, count, fetched);
         vectorised([&fetched, at, x = view.axes.x, z = view.axes.z, count, run = &out[first]] {
             for (std::size_t i = 0; i < count; ++i) {
-                const Quad own = fetched[0][i], by_x = fetched[1][i], by_z = fetched[2][i];
+                const Quad own = fetched.own[i], by_x = fetched.along_x[i], by_z = fetched.along_z[i];
                 const double across = at.across[i], down = at.down[i], column = at.column[i], row = at.row[i];
                 const double west = mix(own.ne - by_x.nw, own.se - by_x.sw, down) * (column > 0 ? 0.5 : 1);
                 const double east =

@@ -21,7 +21,8 @@ void for_each_run(std::size_t size, const Use& use) {
 }
 
 struct Quads {
-    std::array<float, run_length> nw, ne, sw, se;
+    /// Padded by a cache line, or the columns would compete for the same few sets of the cache.
+    std::array<float, run_length + 16> nw, ne, sw, se;
 
     [[nodiscard]] Quad operator[](std::size_t i) const { return {nw[i], ne[i], sw[i], se[i]}; }
 };
