@@ -23,6 +23,13 @@ public:
                          std::vector<Plant>& out) const = 0;
 };
 
+/// For sampling fields that read no plants.
+class NoPlants : public PlantQuery {
+public:
+    void collect(std::span<const SpeciesId> /*species*/, const Rect& /*area*/,
+                 std::vector<Plant>& /*out*/) const override {}
+};
+
 /// What a world's samplers share: indexes, and grids that are computed where they are first needed.
 /// Thread-safe, and cheap to make.
 class Fields {
@@ -33,6 +40,10 @@ public:
     ~Fields();
 
     [[nodiscard]] const World& world() const { return *world_; }
+
+    /// Among Fields that took over from one another, equal signatures mean equal values.
+    [[nodiscard]] std::uint64_t signature(FieldId field) const;
+    [[nodiscard]] std::uint64_t terrain_signature() const;
 
     struct State;
     [[nodiscard]] State& state() const { return *state_; }

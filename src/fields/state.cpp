@@ -163,4 +163,12 @@ Fields::Fields(std::shared_ptr<const World> world, const Fields* earlier)
 
 Fields::~Fields() = default;
 
+std::uint64_t Fields::signature(FieldId field) const {
+    return state_->field_signatures[field];
+}
+
+std::uint64_t Fields::terrain_signature() const {
+    return state_->terrain_signature;
+}
+
 }  // namespace vegbake::impl

@@ -85,9 +85,14 @@ std::pair<int, int> field_map_size(const World& world, std::optional<int> longes
 
 FieldMap sample_field(const Fields& fields, const PlantQuery& plants, std::string_view name,
                       std::pair<int, int> size, const Jobs& jobs) {
+    const View view = vertex_view_of(fields.world().terrain.bounds, size.first, size.second);
+    return sample_field(fields, plants, name, view, jobs);
+}
+
+FieldMap sample_field(const Fields& fields, const PlantQuery& plants, std::string_view name, const View& view,
+                      const Jobs& jobs) {
     const World& world = fields.world();
     const Subject subject = subject_named(world, name);
-    const View view = vertex_view_of(world.terrain.bounds, size.first, size.second);
     const auto tier =
         subject.species ? subject.species->tier : static_cast<std::uint32_t>(world.tiers.size());
     FieldMap map{view.width, view.height, std::vector<float>(view.pixels()),

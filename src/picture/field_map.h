@@ -10,6 +10,7 @@
 #include "core/jobs.h"
 #include "fields/sampler.h"
 #include "picture/canvas.h"
+#include "picture/view.h"
 
 namespace vegbake::impl {
 
@@ -29,6 +30,10 @@ std::pair<int, int> field_map_size(const World& world, std::optional<int> longes
 /// tier, and a viability those of the tiers before its own. Throws an input Error for any other name.
 FieldMap sample_field(const Fields& fields, const PlantQuery& plants, std::string_view name,
                       std::pair<int, int> size, const Jobs& jobs);
+
+/// The same at the centres of any view's pixels.
+FieldMap sample_field(const Fields& fields, const PlantQuery& plants, std::string_view name, const View& view,
+                      const Jobs& jobs);
 
 struct EncodedMap {
     std::vector<std::uint8_t> bytes;

@@ -43,12 +43,6 @@ struct Coat {
     std::optional<double> water_level;
 };
 
-class NoPlants : public PlantQuery {
-public:
-    void collect(std::span<const SpeciesId> /*species*/, const Rect& /*area*/,
-                 std::vector<Plant>& /*out*/) const override {}
-};
-
 bool needs_plants(const World& world, FieldId field) {
     std::vector<bool> seen(world.fields.size());
     for (std::vector<FieldId> pending{field}; !pending.empty();) {
@@ -174,6 +168,15 @@ GroundPatch paint_patch(FieldSampler& sampler, const std::vector<Coat>& coats) {
 }
 
 }  // namespace
+
+std::uint64_t ground_signature(const Fields& fields) {
+    std::uint64_t hash = fields.terrain_signature();
+    for (const Coat& coat : coats_of(fields.world())) {
+        hash = derive(derive(hash, coat.material->names), fields.signature(coat.field));
+        hash = derive(hash, coat.water_level ? 1 : 0);
+    }
+    return hash;
+}
 
 Ground draw_ground(const Fields& fields, const View& view, const Jobs& jobs) {
     const World& world = fields.world();

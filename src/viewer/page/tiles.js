@@ -1,0 +1,217 @@
+// The ground and the overlay, as a quadtree of tiles. A tile that has not come yet borrows from an
+// ancestor, and one from before a save is shown until its successor comes.
+import { askPacket } from './api.js';
+import { clamp } from './frame.js';
+import { makeTexture, writeTexture } from './gl.js';
+
+/** Samples along a side, as in tiles.h. */
+export const COLORS = 257, HEIGHTS = 65, VALUES = 129;
+const SMALLEST_SIDE = 32, MOST_KEPT = 400;
+
+/** Stands for a hole in an overlay, since shaders cannot be trusted with NaN. */
+const NO_VALUE = -3e38;
+
+/**
+ * @typedef {object} Ground
+ * @property {string} key The world's `ground` when it came.
+ * @property {WebGLTexture} colors
+ * @property {WebGLTexture} relief The height, and 0 on a hole or else 1.
+ * @property {Float32Array} heights With holes filled.
+ * @property {number[]} range
+ * @property {boolean} holed
+ *
+ * @typedef {{edition: number, rows: number, texture: WebGLTexture, values: Float32Array}} Overlay
+ *
+ * @typedef {object} Tile
+ * @property {number} x
+ * @property {number} z
+ * @property {number} side
+ * @property {Tile | null} parent
+ * @property {Tile[]} children
+ * @property {number} seen When it was last in view.
+ * @property {Ground} [ground]
+ * @property {Overlay} [overlay]
+ */
+
+/** @param {Float32Array} values @param {number[]} range What to widen. */
+function rangeOf(values, [low, high] = [Infinity, -Infinity]) {
+  for (const value of values) {
+    if (value > NO_VALUE / 2) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  }
+  return [low, high];
+}
+
+/** @param {Tile} tile @param {Float32Array} values @param {number} side @param {number} x @param {number} z */
+function sample(tile, values, side, x, z) {
+  const u = clamp((x - tile.x) / tile.side, 0, 0.999999) * (side - 1), across = u % 1;
+  const v = clamp((z - tile.z) / tile.side, 0, 0.999999) * (side - 1), down = v % 1;
+  const row = (/** @type {number} */ at) => values[at] * (1 - across) + values[at + 1] * across;
+  const first = Math.floor(v) * side + Math.floor(u);
+  return row(first) * (1 - down) + row(first + side) * down;
+}
+
+export class Tiles {
+  /** @type {Tile[]} Those to draw, nearest first. */
+  shown = [];
+  /** The field that is overlaid, or "" for none. */
+  overlay = '';
+  /** The least and the most that it has shown since the last save. */
+  found = [Infinity, -Infinity];
+  /** @type {Set<Tile>} */
+  #loaded = new Set();
+  #clock = 0;
+
+  /** @param {import('./gl.js').GL} gl @param {import('./api.js').World} world */
+  constructor(gl, world) {
+    this.gl = gl;
+    this.world = world;
+    const [x, z, x1, z1] = world.bounds;
+    const side = 2 ** Math.ceil(Math.log2(Math.max(x1 - x, z1 - z, 1)));
+    /** @type {Tile} */
+    this.root = { x, z, side, parent: null, children: [], seen: 0 };
+  }
+
+  /** @param {import('./api.js').World} world Of the same bounds. @param {string} overlay */
+  show(world, overlay) {
+    if (overlay !== this.overlay || world.edition !== this.world.edition) this.found = [Infinity, -Infinity];
+    if (overlay !== this.overlay) {
+      for (const tile of this.#loaded) this.#dropOverlay(tile);
+    }
+    this.world = world;
+    this.overlay = overlay;
+  }
+
+  /** The tile or its nearest ancestor that has a layer.
+   * @param {Tile | null} tile @param {'ground' | 'overlay'} layer */
+  holder(tile, layer) {
+    while (tile && !tile[layer]) tile = tile.parent;
+    return tile;
+  }
+
+  /** @param {number} x @param {number} z */
+  #leafAt(x, z) {
+    let tile = this.root;
+    while (tile.children.length > 0) {
+      tile = tile.children[Number(x >= tile.x + tile.side / 2) + 2 * Number(z >= tile.z + tile.side / 2)];
+    }
+    return tile;
+  }
+
+  /** @param {number} x @param {number} z */
+  heightAt(x, z) {
+    const [x0, z0, x1, z1] = this.world.bounds;
+    const tile = this.holder(this.#leafAt(clamp(x, x0, x1 - 1e-3), clamp(z, z0, z1 - 1e-3)), 'ground');
+    return tile?.ground ? sample(tile, tile.ground.heights, HEIGHTS, x, z) : 0;
+  }
+
+  /** The overlay's value, or null. @param {number} x @param {number} z */
+  valueAt(x, z) {
+    const tile = this.holder(this.#leafAt(x, z), 'overlay');
+    const value = tile?.overlay ? sample(tile, tile.overlay.values, VALUES, x, z) : NO_VALUE;
+    return value > -1e25 ? value : null;
+  }
+
+  /** Chooses the tiles to draw. @param {import('./frame.js').Frame} frame */
+  select(frame) {
+    const [, , x1, z1] = this.world.bounds;
+    const pixelsPerTexel = (frame.perspective ? 2.4 : 1.6) / Math.sqrt(devicePixelRatio);
+    /** @type {{tile: Tile, grain: number}[]} */
+    const chosen = [];
+    const visit = (/** @type {Tile} */ tile) => {
+      const heights = this.holder(tile, 'ground')?.ground?.range ?? [0, 0];
+      const { visible, grain } = frame.look(tile, heights, frame.perspective ? tile.side / 8 : 0);
+      if (!visible || tile.x >= x1 || tile.z >= z1) return;
+      tile.seen = this.#clock;
+      if (tile.side <= SMALLEST_SIDE || tile.side / (COLORS - 1) <= grain * pixelsPerTexel) {
+        chosen.push({ tile, grain });
+        return;
+      }
+      const side = tile.side / 2;
+      for (let i = tile.children.length; i < 4; ++i) {
+        const [x, z] = [tile.x + (i & 1) * side, tile.z + (i >> 1) * side];
+        tile.children.push({ x, z, side, parent: tile, children: [], seen: 0 });
+      }
+      tile.children.forEach(visit);
+    };
+    ++this.#clock;
+    visit(this.root);
+    this.shown = chosen.sort((a, b) => a.grain - b.grain).map(({ tile }) => tile);
+    if (this.#loaded.size > MOST_KEPT) this.#forgetOldest();
+  }
+
+  #forgetOldest() {
+    const unseen = [...this.#loaded].filter((tile) => tile.seen < this.#clock && tile !== this.root);
+    unseen.sort((a, b) => a.seen - b.seen).slice(0, MOST_KEPT / 4).forEach((tile) => this.#drop(tile));
+  }
+
+  /** @param {Tile} tile */
+  #dropOverlay(tile) {
+    this.gl.deleteTexture(tile.overlay?.texture ?? null);
+    delete tile.overlay;
+  }
+
+  /** @param {Tile} tile */
+  #drop(tile) {
+    this.#dropOverlay(tile);
+    this.gl.deleteTexture(tile.ground?.colors ?? null);
+    this.gl.deleteTexture(tile.ground?.relief ?? null);
+    delete tile.ground;
+    this.#loaded.delete(tile);
+  }
+
+  dispose() {
+    for (const tile of this.#loaded) this.#drop(tile);
+  }
+
+  /** Starts to load the ground that is missed most, if any is. */
+  loadGround() {
+    const tile = [this.root, ...this.shown].find(({ ground }) => ground?.key !== this.world.ground);
+    return tile ? this.#fetchGround(tile) : null;
+  }
+
+  /** @param {Tile} tile */
+  async #fetchGround(tile) {
+    const { gl, world } = this;
+    const packet = await askPacket('ground', { edition: world.edition, x: tile.x, z: tile.z, side: tile.side });
+    const heights = packet.floats(packet.head.heights), found = rangeOf(heights);
+    const range = found[0] <= found[1] ? found : [0, 0];
+    const holed = heights.some(Number.isNaN);
+    const relief = new Float32Array(2 * heights.length);
+    heights.forEach((height, i) => {
+      if (Number.isNaN(height)) heights[i] = range[0];
+      relief[2 * i] = heights[i];
+      relief[2 * i + 1] = Number(!Number.isNaN(height));
+    });
+    const ground = (tile.ground = {
+      key: world.ground, heights, range, holed,
+      relief: tile.ground?.relief ?? makeTexture(gl, gl.RG32F, HEIGHTS, HEIGHTS),
+      colors: tile.ground?.colors ?? makeTexture(gl, gl.RGBA8, COLORS, COLORS, 3),
+    });
+    writeTexture(gl, ground.relief, [0, 0, HEIGHTS, HEIGHTS], gl.RG, relief);
+    writeTexture(gl, ground.colors, [0, 0, COLORS, COLORS], gl.RGBA, packet.bytes(packet.head.colors));
+    gl.generateMipmap(gl.TEXTURE_2D);
+    this.#loaded.add(tile);
+  }
+
+  /** Likewise for the overlay, whose tiles may come some rows at a time. */
+  loadOverlay() {
+    const rowsOf = (/** @type {Tile} */ { overlay }) => (overlay?.edition === this.world.edition ? overlay.rows : 0);
+    const tile = this.overlay ? this.shown.find((each) => rowsOf(each) < VALUES) : undefined;
+    return tile ? this.#fetchOverlay(tile, rowsOf(tile)) : null;
+  }
+
+  /** @param {Tile} tile @param {number} row */
+  async #fetchOverlay(tile, row) {
+    const { gl, overlay: name, world: { edition } } = this;
+    const packet = await askPacket('field', { edition, name, row, x: tile.x, z: tile.z, side: tile.side });
+    if (name !== this.overlay || edition !== this.world.edition || (row > 0 && !tile.overlay)) return;
+    const fresh = packet.floats(packet.head.values).map((value) => (Number.isNaN(value) ? NO_VALUE : value));
+    const values = tile.overlay?.values ?? new Float32Array(VALUES * VALUES).fill(NO_VALUE);
+    values.set(fresh, row * VALUES);
+    const texture = tile.overlay?.texture ?? makeTexture(gl, gl.R32F, VALUES, VALUES);
+    writeTexture(gl, texture, [0, 0, VALUES, VALUES], gl.RED, values);
+    tile.overlay = { edition, rows: row + fresh.length / VALUES, texture, values };
+    this.found = rangeOf(fresh, this.found);
+    this.#loaded.add(tile);
+  }
+}

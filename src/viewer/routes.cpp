@@ -1,0 +1,135 @@
+#include "viewer/routes.h"
+
+#include <cmath>
+
+#include "core/text.h"
+#include "inspect/check.h"
+#include "inspect/explain.h"
+#include "page_files.h"
+#include "viewer/plots.h"
+#include "viewer/state.h"
+#include "viewer/tiles.h"
+
+namespace vegbake::impl {
+
+#define VEGBAKE_DECLARE(name, function) std::string_view function();
+VEGBAKE_PAGE_FILES(VEGBAKE_DECLARE)
+#undef VEGBAKE_DECLARE
+
+namespace {
+
+constexpr const char* json_type = "application/json";
+constexpr const char* packet_type = "application/octet-stream";
+constexpr double largest_count = 1e15;
+
+WebReply refusal(int status, std::string reason) {
+    return {status, "text/plain; charset=utf-8", std::move(reason)};
+}
+
+/// A site that points its own name at 127.0.0.1 still sends that name as Host. The port is free, for the
+/// sake of SSH tunnels.
+bool is_from_this_page(const WebRequest& request) {
+    const std::size_t colon = request.host.rfind(':');
+    const bool has_port = colon != std::string::npos &&
+                          request.host.find_first_not_of("0123456789", colon + 1) == std::string::npos;
+    const std::string name = lower_case(has_port ? request.host.substr(0, colon) : request.host);
+    if (name != "127.0.0.1" && name != "localhost" && name != "[::1]") return false;
+    if (!request.origin.empty() && request.origin != "http://" + request.host) return false;
+    // Images and scripts are fetched without an Origin. A link from elsewhere may still open the page.
+    const std::string& site = request.fetch_site;
+    return request.path == "/" || site.empty() || site == "same-origin" || site == "none";
+}
+
+WebReply page_file(const std::string& path) {
+#define VEGBAKE_ENTRY(name, function) {"/" name, function()},
+    static const std::map<std::string, std::string_view> files{VEGBAKE_PAGE_FILES(VEGBAKE_ENTRY)};
+#undef VEGBAKE_ENTRY
+    static const std::map<std::string, std::string> types{
+        {"html", "text/html"}, {"css", "text/css"}, {"js", "text/javascript"}, {"svg", "image/svg+xml"}};
+    const auto file = files.find(path == "/" ? "/index.html" : path);
+    if (file == files.end()) return refusal(404, "no such page");
+    return {200, types.at(extension_of(file->first)) + "; charset=utf-8", std::string(file->second)};
+}
+
+struct Query {
+    const std::map<std::string, std::string>& values;
+
+    [[nodiscard]] const std::string& text(const char* key) const {
+        const auto found = values.find(key);
+        if (found == values.end()) throw input_error("the request lacks {}", key);
+        return found->second;
+    }
+    [[nodiscard]] double number(const char* key, double low, double high) const {
+        const std::optional<double> value = parse_number(text(key));
+        if (!value || *value < low || *value > high)
+            throw input_error("{} must be from {} to {}", key, low, high);
+        return *value;
+    }
+    [[nodiscard]] int whole(const char* key, int low, int high) const {
+        return round_to_int(number(key, low, high));
+    }
+    [[nodiscard]] std::uint64_t count(const char* key) const {
+        return static_cast<std::uint64_t>(number(key, 0, largest_count));
+    }
+    [[nodiscard]] Vec2 place() const {
+        return {number("x", -max_coordinate, max_coordinate), number("z", -max_coordinate, max_coordinate)};
+    }
+    [[nodiscard]] TileSquare square() const { return {place(), number("side", 1, 2 * max_coordinate)}; }
+    [[nodiscard]] Rect plots() const {
+        const auto index = [&](const char* key) { return whole(key, -(1 << 15), 1 << 15); };
+        return {index("x0"), index("z0"), index("x1"), index("z1")};
+    }
+};
+
+WebReply about_edition(const Edition& edition, const std::string& what, const Query& query,
+                       const Jobs& jobs) {
+    const Forest& forest = edition.forest;
+    const World& world = forest.world();
+    if (what == "plots") {
+        const auto listing = static_cast<Listing>(query.whole("listing", 0, static_cast<int>(Listing::all)));
+        return {200, packet_type, plots_packet(edition, query.plots(), listing, jobs)};
+    }
+    if (what == "ground") return {200, packet_type, ground_packet(forest.fields(), query.square(), jobs)};
+    if (what == "field") {
+        const int row = query.whole("row", 0, tile_values - 1);
+        return {200, packet_type, field_packet(forest, query.text("name"), query.square(), row, jobs)};
+    }
+    if (what == "mesh") {
+        const std::optional<SpeciesId> id = find_species(world, query.text("species"));
+        if (!id) return refusal(404, "no such species");
+        return {200, packet_type, mesh_packet(world.species[*id].stand_in)};
+    }
+    if (what == "explain") return {200, json_type, explanation_json(world, explain(forest, query.place()))};
+    if (what == "check") return {200, json_type, checkup_json(world, check_world(edition.loaded, jobs))};
+    return refusal(404, "no such page");
+}
+
+WebReply about_world(const LiveWorld& live, const std::string& what, const Query& query) {
+    if (what == "state") {
+        const std::uint64_t known = query.values.contains("after") ? query.count("after") : 0;
+        return {200, json_type, state_json(live, live.state_after(known, std::chrono::seconds(5)))};
+    }
+    const std::shared_ptr<const Edition> edition = live.state().edition;
+    if (!edition || edition->number != query.count("edition")) return refusal(409, "the rules have changed");
+    return about_edition(*edition, what, query, live.jobs());
+}
+
+}  // namespace
+
+WebReply answer(const LiveWorld& live, const WebRequest& request) {
+    if (!is_from_this_page(request)) return refusal(403, "open the address that vegbake view printed");
+    if (request.method != "GET" && request.method != "HEAD") return refusal(405, "the viewer only reads");
+    constexpr std::string_view api = "/api/";
+    if (!request.path.starts_with(api)) return page_file(request.path);
+    try {
+        return about_world(live, request.path.substr(api.size()), {request.query});
+    } catch (const Error& error) {
+        return refusal(error.kind() == Error::Kind::cancelled ? 409 : 400, error.what());
+    } catch (const std::bad_alloc&) {
+        return refusal(500, "out of memory; lower the densities");
+    } catch (const std::exception& error) {
+        return refusal(500, std::string("internal fault, please report it: ") + error.what());
+    }
+}
+
+}  // namespace vegbake::impl

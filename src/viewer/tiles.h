@@ -1,0 +1,30 @@
+// Squares of the ground and of fields, at whatever size the page's zoom calls for. Samples run row by
+// row from edge to edge, so neighbours share theirs.
+#pragma once
+
+#include <string>
+
+#include "placement/forest.h"
+
+namespace vegbake::impl {
+
+/// In metres.
+struct TileSquare {
+    Vec2 corner;
+    double side = 1;
+};
+
+inline constexpr int tile_colors = 257, tile_heights = 65, tile_values = 129;
+
+/// A packet of `colors`, as RGB and half the relief's light, and `heights`, as floats that are NaN on holes.
+std::string ground_packet(const Fields& fields, const TileSquare& square, const Jobs& jobs);
+
+/// A packet of `values`, as floats, from row `first_row` on. `name` is as for `sample_field`. It holds as
+/// many rows as take a moment: a field such as `shade` needs all the trees of the square grown.
+std::string field_packet(const Forest& forest, std::string_view name, const TileSquare& square, int first_row,
+                         const Jobs& jobs);
+
+/// A packet of `vertices`: nine floats each, for position, normal and linear colour.
+std::string mesh_packet(const StandIn& stand_in);
+
+}  // namespace vegbake::impl
