@@ -15,8 +15,8 @@ constexpr std::int32_t ground_tile_side = 1 << ground_tile_shift;
 
 /// Copies a rectangle of nodes out of the tiles that `build` makes.
 template <class Build>
-Ground gather(const Fields& fields, std::uint64_t signature, const Rect& nodes, const Build& build) {
-    Ground ground{nodes, std::vector<float>(static_cast<std::size_t>(nodes.width() * nodes.depth()))};
+GroundView gather(const Fields& fields, std::uint64_t signature, const Rect& nodes, const Build& build) {
+    GroundView ground{nodes, std::vector<float>(static_cast<std::size_t>(nodes.width() * nodes.depth()))};
     const Rect tiles = grid_cover(nodes, ground_tile_shift);
     for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
         for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
@@ -37,7 +37,7 @@ std::uint64_t ground_signature(const Fields& fields, std::string_view kind, int 
     return derive(derive(fields.state().terrain_signature, kind), shift, static_cast<std::int32_t>(beyond));
 }
 
-Ground rough_ground(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
+GroundView rough_ground(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
     return gather(fields, ground_signature(fields, "rough", shift, beyond), nodes, [&](const Rect& square) {
         std::vector<Point> points;
         points.reserve(std::size_t{ground_tile_side} * ground_tile_side);
@@ -61,7 +61,7 @@ std::vector<double> tent_weights(double radius) {
     return weights;
 }
 
-GridTile smoothed_tile(const Ground& rough, const Rect& square, const std::vector<double>& weights) {
+GridTile smoothed_tile(const GroundView& rough, const Rect& square, const std::vector<double>& weights) {
     using Sums = std::array<double, ground_tile_side>;
     std::vector<Sums> rows;
     rows.reserve(static_cast<std::size_t>(rough.nodes.depth()));
@@ -97,7 +97,7 @@ double smoothing_of(const World& world) {
     return smooth * std::max(axes.x.per_metre(), axes.z.per_metre()) > 1 + 1e-9 ? smooth : 0;
 }
 
-Ground ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
+GroundView ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nodes) {
     const double radius = smoothing_of(fields.world()) / spacing_of(shift);
     if (radius <= 1) return rough_ground(fields, shift, beyond, nodes);
     const std::vector<double> weights = tent_weights(radius);

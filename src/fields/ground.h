@@ -17,7 +17,7 @@ enum class Beyond : std::uint8_t {
 };
 
 /// A rectangle of nodes. A hole is NaN.
-struct Ground {
+struct GroundView {
     Rect nodes;
     std::vector<float> heights;
 
@@ -30,7 +30,7 @@ struct Ground {
 double smoothing_of(const World& world);
 
 /// Each node's height is a mean over its cell, smoothed as the terrain asks.
-Ground ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nodes);
+GroundView ground_at(const Fields& fields, int shift, Beyond beyond, const Rect& nodes);
 
 /// The mean of four heights round each point, at `offset` from it.
 void mean_heights(const Fields& fields, std::span<const Point> points, Point offset, Beyond beyond,

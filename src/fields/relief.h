@@ -82,7 +82,7 @@ public:
 private:
     double spacing_, radius_;
     std::int32_t first_;
-    Ground ground_;
+    GroundView ground_;
     float highest_ = -1e30F;
 };
 

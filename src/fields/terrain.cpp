@@ -48,7 +48,7 @@ const AngleTable& angle_table() {
 void sample_smooth_rise(FieldSampler& sampler, int shift, Point step, std::span<double> out) {
     const FieldSampler::State& state = sampler.state();
     const auto build = [&](const Rect& nodes) {
-        const Ground ground = ground_at(state.fields, shift, Beyond::sloping, grown(nodes, 1));
+        const GroundView ground = ground_at(state.fields, shift, Beyond::sloping, grown(nodes, 1));
         const auto per_metre = static_cast<float>(0.5 / spacing_of(shift));
         return tile_of_rows(nodes, [&](std::int32_t z) {
             const float *before = ground.at(nodes.x0 - step.x, z - step.z),

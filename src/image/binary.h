@@ -42,9 +42,9 @@ inline unsigned packed_sample(const std::uint8_t* row, std::size_t index, unsign
 }
 
 /// Reads a file from the front, and reports it as cut short at its end.
-class ByteCursor {
+class ImageCursor {
 public:
-    ByteCursor(ByteView bytes, std::string_view format) : rest_(bytes), format_(format) {}
+    ImageCursor(ByteView bytes, std::string_view format) : rest_(bytes), format_(format) {}
 
     [[nodiscard]] ByteView rest() const { return rest_; }
 

@@ -7,7 +7,7 @@ namespace vegbake::impl {
 namespace {
 
 void expand_exr_runs(ByteView packed, std::span<std::uint8_t> plain) {
-    ByteCursor cursor(packed, "EXR");
+    ImageCursor cursor(packed, "EXR");
     while (!cursor.rest().empty()) {
         const std::size_t code = cursor.byte();
         const std::size_t count = code < 128 ? code + 1 : 256 - code;

@@ -10,7 +10,7 @@ namespace {
 
 using ExrAttributes = std::map<std::string_view, ByteView>;
 
-ExrAttributes read_exr_attributes(ByteCursor& cursor) {
+ExrAttributes read_exr_attributes(ImageCursor& cursor) {
     ExrAttributes attributes;
     for (std::string_view name; !(name = cursor.terminated_text()).empty();) {
         cursor.terminated_text();
@@ -20,7 +20,7 @@ ExrAttributes read_exr_attributes(ByteCursor& cursor) {
     return attributes;
 }
 
-ByteCursor exr_attribute(const ExrAttributes& attributes, std::string_view name) {
+ImageCursor exr_attribute(const ExrAttributes& attributes, std::string_view name) {
     const auto found = attributes.find(name);
     if (found == attributes.end()) throw damaged("EXR", fmt::format("its header lacks {}", name));
     return {found->second, "EXR"};
@@ -31,7 +31,7 @@ std::string exr_text(const ExrAttributes& attributes, std::string_view name) {
     return found == attributes.end() ? "" : std::string(found->second.begin(), found->second.end());
 }
 
-std::vector<ExrChannel> read_exr_channels(ByteCursor list) {
+std::vector<ExrChannel> read_exr_channels(ImageCursor list) {
     std::vector<ExrChannel> channels;
     for (std::string_view name; !(name = list.terminated_text()).empty();) {
         const auto type = list.little<std::uint32_t>();
@@ -50,7 +50,7 @@ std::vector<ExrChannel> read_exr_channels(ByteCursor list) {
     return channels;
 }
 
-ExrCodec read_exr_codec(ByteCursor value) {
+ExrCodec read_exr_codec(ImageCursor value) {
     const std::size_t codec = value.byte();
     if (codec <= static_cast<std::size_t>(ExrCodec::pxr24)) return static_cast<ExrCodec>(codec);
     constexpr std::array others{"B44", "B44A", "DWAA", "DWAB", "HTJ2K", "HTJ2K"};
@@ -64,7 +64,7 @@ ExrPart read_exr_part(const ExrAttributes& attributes, bool tiled) {
     ExrPart part{exr_text(attributes, "name").substr(0, 255),
                  read_exr_channels(exr_attribute(attributes, "channels")),
                  read_exr_codec(exr_attribute(attributes, "compression")), tiled || type == "tiledimage"};
-    ByteCursor window = exr_attribute(attributes, "dataWindow");
+    ImageCursor window = exr_attribute(attributes, "dataWindow");
     part.corner.x = window.little<std::int32_t>();
     part.corner.z = window.little<std::int32_t>();
     const std::int64_t width = std::int64_t{window.little<std::int32_t>()} - part.corner.x + 1;
@@ -74,7 +74,7 @@ ExrPart read_exr_part(const ExrAttributes& attributes, bool tiled) {
     part.height = static_cast<std::int32_t>(height);
     part.block_height = std::array{1, 1, 1, 16, 32, 16}[static_cast<std::size_t>(part.codec)];
     if (part.tiled) {
-        ByteCursor tiles = exr_attribute(attributes, "tiles");
+        ImageCursor tiles = exr_attribute(attributes, "tiles");
         part.block_width = std::min(tiles.little<std::int32_t>(), part.width);
         part.block_height = std::min(tiles.little<std::int32_t>(), part.height);
         if (part.block_width < 1 || part.block_height < 1) throw damaged("EXR", "its tiles have no size");
@@ -91,7 +91,7 @@ std::size_t ExrPart::pixel_bytes() const {
 }
 
 std::vector<ExrPart> read_exr_parts(ByteView file) {
-    ByteCursor cursor(file, "EXR");
+    ImageCursor cursor(file, "EXR");
     cursor.take(4);
     const auto version = cursor.little<std::uint32_t>();
     const bool multipart = (version & 0x1000) != 0;
@@ -115,14 +115,14 @@ std::vector<ExrPart> read_exr_parts(ByteView file) {
 
     for (std::size_t index = 0; index < parts.size(); ++index) {
         ExrPart& part = parts[index];
-        ByteCursor table(cursor.take(8 * table_lengths[index]), "EXR");
+        ImageCursor table(cursor.take(8 * table_lengths[index]), "EXR");
         part.offsets = table.take(std::uint64_t{8} * part.block_columns() * part.block_rows());
     }
     return parts;
 }
 
 ByteView find_exr_block(ByteView file, const ExrPart& part, std::int32_t column, std::int32_t row) {
-    ByteCursor cursor(file, "EXR");
+    ImageCursor cursor(file, "EXR");
     cursor.take(
         peek<std::uint64_t>(&part.offsets[8 * (std::size_t{1} * row * part.block_columns() + column)]));
     const auto expect = [&](std::int32_t mark) {

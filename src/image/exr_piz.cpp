@@ -79,7 +79,7 @@ private:
 };
 
 std::vector<std::uint16_t> read_piz_words(ByteView packed, std::size_t count) {
-    ByteCursor cursor(packed, "EXR");
+    ImageCursor cursor(packed, "EXR");
     const auto first_symbol = cursor.little<std::uint32_t>();
     const auto repeat_symbol = cursor.little<std::uint32_t>();
     cursor.take(4);
@@ -137,7 +137,7 @@ void undo_piz_wavelet(std::uint16_t* plane, const ExrBlock& block, std::size_t s
 }
 
 /// The words that occur, in order, from a bitmap. Zero always counts.
-std::vector<std::uint16_t> read_piz_ranks(ByteCursor& cursor) {
+std::vector<std::uint16_t> read_piz_ranks(ImageCursor& cursor) {
     const std::size_t first_byte = cursor.little<std::uint16_t>();
     const std::size_t last_byte = cursor.little<std::uint16_t>();
     if (last_byte >= 1 << 13) throw bad_exr_block();
@@ -154,7 +154,7 @@ std::vector<std::uint16_t> read_piz_ranks(ByteCursor& cursor) {
 }  // namespace
 
 void unpack_piz(ByteView packed, const ExrBlock& block) {
-    ByteCursor cursor(packed, "EXR");
+    ImageCursor cursor(packed, "EXR");
     const std::vector<std::uint16_t> ranked = read_piz_ranks(cursor);
     std::vector<std::uint16_t> words =
         read_piz_words(cursor.take(cursor.little<std::uint32_t>()), block.plain.size() / 2);

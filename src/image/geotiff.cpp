@@ -15,7 +15,7 @@ constexpr std::uint64_t gdal_metadata_tag = 42112, gdal_nodata_tag = 42113;
 class TiffDirectory {
 public:
     explicit TiffDirectory(ByteView file) : file_(file) {
-        ByteCursor cursor(file, "TIFF");
+        ImageCursor cursor(file, "TIFF");
         big_endian_ = cursor.take(2)[0] == 'M';
         const std::size_t wide = number(cursor.take(2)) == 43 ? 8 : 4;
         cursor.take(wide - 4);
@@ -52,8 +52,8 @@ private:
         return found == values_.end() ? ByteView() : found->second;
     }
 
-    [[nodiscard]] ByteCursor from(std::uint64_t offset) const {
-        ByteCursor cursor(file_, "TIFF");
+    [[nodiscard]] ImageCursor from(std::uint64_t offset) const {
+        ImageCursor cursor(file_, "TIFF");
         cursor.take(offset);
         return cursor;
     }

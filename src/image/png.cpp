@@ -32,7 +32,7 @@ struct PngPass {
 };
 
 void read_png_header(ByteView chunk, PngFile& png) {
-    ByteCursor fields(chunk, "PNG");
+    ImageCursor fields(chunk, "PNG");
     const auto width = fields.big<std::uint32_t>();
     const auto height = fields.big<std::uint32_t>();
     png.depth = fields.byte();
@@ -54,7 +54,7 @@ void read_png_header(ByteView chunk, PngFile& png) {
 
 PngFile read_png_chunks(ByteView file) {
     PngFile png;
-    ByteCursor cursor(file, "PNG");
+    ImageCursor cursor(file, "PNG");
     cursor.take(8);
     for (;;) {
         const auto size = cursor.big<std::uint32_t>();
@@ -175,7 +175,7 @@ std::vector<Channel> apply_png_palette(const PngFile& png, const Raster& indices
 
 /// Adds the alpha channel that a single transparent colour stands for.
 void apply_png_color_key(const PngFile& png, Image& image) {
-    ByteCursor cursor(png.transparency, "PNG");
+    ImageCursor cursor(png.transparency, "PNG");
     std::vector<float> key(png.channels);
     const unsigned top = (1U << png.depth) - 1;
     const unsigned widen = png.depth < 8 ? 255 / top : 1;

@@ -10,7 +10,7 @@ Error unreadable_psd(std::string_view why) {
 }
 
 /// Without "Maximize Compatibility" the flattened picture is blank, and the version resource says so.
-bool has_flattened_picture(ByteCursor resources) {
+bool has_flattened_picture(ImageCursor resources) {
     while (!resources.rest().empty()) {
         resources.take(4);
         const auto id = resources.big<std::uint16_t>();
@@ -24,7 +24,7 @@ bool has_flattened_picture(ByteCursor resources) {
 
 /// Transparency is flagged by a negative count of layers. Deeper documents move their layers into a
 /// tagged block, and are taken to have it.
-bool has_merged_transparency(ByteCursor layers, unsigned depth) {
+bool has_merged_transparency(ImageCursor layers, unsigned depth) {
     if (layers.rest().size() < 6) return false;
     if (layers.big<std::uint32_t>() >= 2) return layers.big<std::uint16_t>() >= 0x8000;
     const std::string_view blocks = layers.text(layers.rest().size());
@@ -32,7 +32,7 @@ bool has_merged_transparency(ByteCursor layers, unsigned depth) {
                          blocks.find("8BIMMt") != std::string_view::npos);
 }
 
-void expand_packbits(ByteCursor packed, std::span<std::uint8_t> row) {
+void expand_packbits(ImageCursor packed, std::span<std::uint8_t> row) {
     while (!row.empty()) {
         const std::size_t code = packed.byte();
         if (code == 128) continue;
@@ -50,7 +50,7 @@ void expand_packbits(ByteCursor packed, std::span<std::uint8_t> row) {
 }  // namespace
 
 Image decode_psd(const Bytes& file) {
-    ByteCursor cursor(file.view, "PSD");
+    ImageCursor cursor(file.view, "PSD");
     cursor.take(4);
     if (cursor.big<std::uint16_t>() != 1) throw unreadable_psd("in the large format");
     cursor.take(6);
@@ -66,7 +66,7 @@ Image decode_psd(const Bytes& file) {
     if (count < colors || count > 56) throw damaged("PSD", "its header is not valid");
     check_image_size(width, height, count * depth / 8);
 
-    const auto section = [&] { return ByteCursor(cursor.take(cursor.big<std::uint32_t>()), "PSD"); };
+    const auto section = [&] { return ImageCursor(cursor.take(cursor.big<std::uint32_t>()), "PSD"); };
     section();
     if (!has_flattened_picture(section())) throw unreadable_psd("saved without Maximize Compatibility");
     if (has_merged_transparency(section(), depth) && count > colors) {
@@ -74,7 +74,7 @@ Image decode_psd(const Bytes& file) {
     }
     const unsigned packing = cursor.big<std::uint16_t>();
     if (packing > 1) throw unreadable_psd("with ZIP compression");
-    ByteCursor row_sizes(cursor.take(std::uint64_t{2} * packing * count * height), "PSD");
+    ImageCursor row_sizes(cursor.take(std::uint64_t{2} * packing * count * height), "PSD");
     const std::size_t pitch = std::size_t{width} * depth / 8;
     if (pitch * height * count > cursor.rest().size() * (packing == 1 ? 64 : 1))
         throw damaged("PSD", "it is cut short");

@@ -7,7 +7,7 @@ namespace vegbake::impl {
 namespace {
 
 /// Passes over the pixels, and checks any palette indices among them.
-void check_tga_pixels(ByteCursor& cursor, std::uint64_t count, std::size_t bytes, bool packed,
+void check_tga_pixels(ImageCursor& cursor, std::uint64_t count, std::size_t bytes, bool packed,
                       std::size_t palette_size) {
     while (count > 0) {
         const unsigned code = packed ? cursor.byte() : 0;
@@ -38,7 +38,7 @@ bool exif_turns_picture(ByteView block) {
     return false;
 }
 
-void check_jpeg_frame(unsigned marker, ByteCursor frame, std::size_t file_size) {
+void check_jpeg_frame(unsigned marker, ImageCursor frame, std::size_t file_size) {
     const unsigned depth = frame.byte();
     const std::int64_t height = frame.big<std::uint16_t>();
     const std::int64_t width = frame.big<std::uint16_t>();
@@ -54,7 +54,7 @@ void check_jpeg_frame(unsigned marker, ByteCursor frame, std::size_t file_size) 
 }
 
 /// stb 2.27 trusts the counts of a Huffman table.
-void check_jpeg_codes(ByteCursor tables) {
+void check_jpeg_codes(ImageCursor tables) {
     while (!tables.rest().empty()) {
         tables.byte();
         std::size_t symbols = 0;
@@ -66,7 +66,7 @@ void check_jpeg_codes(ByteCursor tables) {
 
 /// Walks the segments up to the end marker.
 void check_jpeg(ByteView file) {
-    ByteCursor cursor(file, "JPEG");
+    ImageCursor cursor(file, "JPEG");
     for (int scans = 0;;) {
         while (cursor.byte() != 0xff) continue;
         unsigned marker = 0xff;
@@ -90,7 +90,7 @@ void check_jpeg(ByteView file) {
 }  // namespace
 
 Image decode_tga(const Bytes& file) {
-    ByteCursor cursor(file.view, "TGA");
+    ImageCursor cursor(file.view, "TGA");
     const ByteView header = cursor.take(18);
     const unsigned kind = header[2] & ~8U, bits = header[16], flags = header[17];
     const auto field = [&](std::size_t at) -> std::int64_t { return peek<std::uint16_t>(&header[at]); };

@@ -11,33 +11,34 @@
 #include "io/native.h"
 
 namespace vegbake::impl {
+
+/// Where a signal handler finds a temporary file's name. It can take no lock, so slots are reused
+/// but never freed, and whoever empties one owns the name that was in it.
+struct TemporarySlot {
+    std::atomic<const native::Path*> path{nullptr};
+    TemporarySlot* next = nullptr;
+};
+
 namespace {
 
 constexpr std::size_t buffer_size = 1 << 18;
 
-/// Where a signal handler finds a temporary file's name. It can take no lock, so slots are reused
-/// but never freed, and whoever empties one owns the name that was in it.
-struct Slot {
-    std::atomic<const native::Path*> path{nullptr};
-    Slot* next = nullptr;
-};
+std::atomic<TemporarySlot*> first_slot{nullptr};
 
-std::atomic<Slot*> first_slot{nullptr};
-
-Slot* enlist_temporary(const native::Path& path) {
+TemporarySlot* enlist_temporary(const native::Path& path) {
     const auto* copy = new native::Path(path);
-    for (Slot* slot = first_slot; slot != nullptr; slot = slot->next) {
+    for (TemporarySlot* slot = first_slot; slot != nullptr; slot = slot->next) {
         const native::Path* vacant = nullptr;
         if (slot->path.compare_exchange_strong(vacant, copy)) return slot;
     }
-    auto* slot = new Slot{{copy}, first_slot};
+    auto* slot = new TemporarySlot{{copy}, first_slot};
     while (!first_slot.compare_exchange_weak(slot->next, slot)) {
     }
     return slot;
 }
 
 void remove_enlisted_temporaries() {
-    for (Slot* slot = first_slot; slot != nullptr; slot = slot->next) {
+    for (TemporarySlot* slot = first_slot; slot != nullptr; slot = slot->next) {
         if (const native::Path* path = slot->path.exchange(nullptr)) native::remove_file(path->c_str());
     }
 }
@@ -88,7 +89,7 @@ struct AtomicFile::State {
     std::string name;
     native::Path target;
     native::Path temporary;  ///< Empty for a device or pipe, which is written as it is.
-    Slot* slot = nullptr;
+    TemporarySlot* slot = nullptr;
     std::optional<native::Handle> file;  ///< Nothing after a commit or a failure.
     std::vector<std::uint8_t> buffer;
 
