@@ -7,7 +7,7 @@ namespace vegbake::impl {
 namespace {
 
 /// Sowing squares are 16 m wide.
-constexpr int square_shift = 14;
+constexpr int sowing_shift = 14;
 constexpr double square_metres = 16 * 16, cell_square_metres = 64 * 64;
 
 /// With fewer candidates in a cell, scoring them costs less than asking whether any can live.
@@ -22,18 +22,18 @@ struct SowingSquare {
     }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
     [[nodiscard]] Point place(std::uint64_t id) const {
-        constexpr std::uint64_t mask = (1 << square_shift) - 1;
+        constexpr std::uint64_t mask = (1 << sowing_shift) - 1;
         return {corner.x + static_cast<std::int32_t>(id & mask),
-                corner.z + static_cast<std::int32_t>(id >> square_shift & mask)};
+                corner.z + static_cast<std::int32_t>(id >> sowing_shift & mask)};
     }
 };
 
 template <class Visit>
 void for_each_square(std::uint64_t key, const Rect& area, const Visit& visit) {
-    const Rect squares = grid_cover(area, square_shift);
+    const Rect squares = grid_cover(area, sowing_shift);
     for (std::int32_t z = squares.z0; z < squares.z1; ++z) {
         for (std::int32_t x = squares.x0; x < squares.x1; ++x) {
-            visit(SowingSquare{{x * (1 << square_shift), z * (1 << square_shift)}, derive(key, x, z)});
+            visit(SowingSquare{{x * (1 << sowing_shift), z * (1 << sowing_shift)}, derive(key, x, z)});
         }
     }
 }
