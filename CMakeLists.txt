@@ -14,6 +14,7 @@ endif()
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Modules)
+include(VegbakeWorld)
 
 find_package(Threads REQUIRED)
 vegbake_find(fmt fmt::fmt REQUIRED)
@@ -21,10 +22,7 @@ vegbake_find(nlohmann_json nlohmann_json::nlohmann_json REQUIRED)
 
 # In the order that data flows: a module may depend only on those before it.
 set(library_modules core world io image load fields placement format sync)
-set(tool_modules bake export picture inspect)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/viewer/CMakeLists.txt)
-  list(APPEND tool_modules viewer)
-endif()
+set(tool_modules bake export picture inspect viewer)
 
 foreach(module IN LISTS library_modules ITEMS api)
   add_subdirectory(src/${module})
@@ -39,7 +37,6 @@ if(VEGBAKE_TOOL)
   foreach(module IN LISTS tool_modules ITEMS cli)
     add_subdirectory(src/${module} ${on_demand})
   endforeach()
-  include(VegbakeWorld OPTIONAL)
 endif()
 
 if(VEGBAKE_TOOL AND (PROJECT_IS_TOP_LEVEL OR VEGBAKE_TESTS))

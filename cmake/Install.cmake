@@ -11,7 +11,7 @@ install(EXPORT vegbake-library NAMESPACE vegbake:: DESTINATION ${config_dir})
 install(DIRECTORY include/vegbake TYPE INCLUDE)
 install(DIRECTORY schemas DESTINATION ${data_dir})
 install(DIRECTORY examples DESTINATION ${data_dir} USE_SOURCE_PERMISSIONS
-        REGEX "/(examples/generator|__pycache__|node_modules|\\.[^/]*)$" EXCLUDE)
+        REGEX "/(examples/generator|__pycache__|node_modules|\\.godot|\\.gitignore)$" EXCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
@@ -22,7 +22,8 @@ endif()
 configure_file(cmake/vegbake-config.cmake.in package/vegbake-config.cmake @ONLY)
 write_basic_package_version_file(package/vegbake-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/vegbake-config.cmake
-              ${PROJECT_BINARY_DIR}/package/vegbake-config-version.cmake cmake/VegbakeCodecs.cmake
+              ${PROJECT_BINARY_DIR}/package/vegbake-config-version.cmake
+              cmake/VegbakeCodecs.cmake cmake/VegbakeWorld.cmake
         DESTINATION ${config_dir})
 
 if(NOT VEGBAKE_TOOL)
@@ -31,7 +32,6 @@ endif()
 
 install(TARGETS vegbake_program EXPORT vegbake-program)
 install(EXPORT vegbake-program NAMESPACE vegbake:: DESTINATION ${config_dir})
-install(FILES cmake/VegbakeWorld.cmake DESTINATION ${config_dir} OPTIONAL)
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   get_target_property(written vegbake_program BINARY_DIR)

@@ -1,7 +1,7 @@
 vegbake_find(CLI11 CLI11::CLI11 REQUIRED)
 
 set(used ${library_modules} ${tool_modules})
-if(NOT TARGET vegbake_viewer)
+if(NOT TARGET vegbake_viewer)  # It is optional.
   list(REMOVE_ITEM used viewer)
 endif()
 vegbake_module(cli USES ${used} LIBRARIES vegbake::vegbake CLI11::CLI11)
