@@ -4,10 +4,7 @@
 #include <array>
 
 #include "fields/ground.h"
-#include "fields/habitat.h"
-#include "fields/reach.h"
 #include "fields/sources.h"
-#include "fields/surface.h"
 
 namespace vegbake::impl {
 namespace {
@@ -125,9 +122,9 @@ private:
         for (const FieldId part : parts) {
             if (field(part).low >= 0.5 && !field(part).holes) return exactly(0);
         }
-        // A sampled distance errs on the short side, by less than this allows.
+
         for (double clear = distance.limit; misses(*this) && clear > distance.limit / 10; clear /= 2) {
-            Bounder wider(shared_, grown(box_, 1.05 * clear + 2), distances_ - 1);
+            Bounder wider(shared_, grown(box_, (clear + distance_slack) / distance_share), distances_ - 1);
             if (misses(wider)) return {clear, distance.limit, false};
         }
         return {0, distance.limit, false};
@@ -138,11 +135,6 @@ private:
     int distances_;
     std::vector<std::pair<FieldId, Interval>> known_;
 };
-
-/// Slope is known only from above, which cannot rule out a species that grows on the flat.
-bool allows_flat(const World& world, const Factor& factor) {
-    return is_builtin(world.fields[factor.field], Builtin::slope) && respond(factor.response, 0) > 0;
-}
 
 }  // namespace
 
@@ -163,19 +155,6 @@ Interval bound_habitat(const Fields& fields, const Species& species, const Box& 
     if (everywhere && fields.state().map(heightmap_id).may_have_holes)
         everywhere = !bounder.map(heightmap_id).holes;
     return {everywhere ? 1.0 : 0.0, 1, false};
-}
-
-bool may_live(const Fields& fields, const Species& species, const Rect& area) {
-    const World& world = fields.world();
-    const Box box = box_of_points(area);
-    Bounder bounder(fields.state(), box);
-    if (bounder.presence(species).high == 0) return false;
-    for (const Factor& factor : species.viability) {
-        if (allows_flat(world, factor)) continue;
-        if (bound_response(factor.response, bounder.field(factor.field)).high == 0) return false;
-    }
-    // One height at the centre usually shows that not all are holes.
-    return !std::isnan(surface_height(world, box.centre())) || !bounder.map(heightmap_id).empty();
 }
 
 }  // namespace vegbake::impl

@@ -7,6 +7,13 @@
 
 namespace vegbake::impl {
 
+/// A sampled distance errs on the short side, but is at least this share of the true one, less the slack.
+inline constexpr double distance_share = 0.95, distance_slack = 1.5;
+
+constexpr double least_sampled_distance(double metres) {
+    return metres * distance_share - distance_slack;
+}
+
 Interval bound_field(const Fields& fields, FieldId field, const Box& box);
 
 /// Whether presence and viability are both above 0: nowhere if `high` is 0, and everywhere if `low` is 1.

@@ -148,6 +148,26 @@ std::optional<float> MapExtremes::uniform_value(const Box& box, std::size_t most
     return uniform ? std::optional(value) : std::nullopt;
 }
 
+bool MapExtremes::may_hold(const Box& box, std::uint8_t label) const {
+    const Raster& raster = *view_.raster;
+    return !for_blocks(blocks_under(box), [&](const Rect& samples, Block& block) {
+        if (!block.has_values.load(std::memory_order_acquire)) find_values(samples, block);
+        const float low = block.low.load(relaxed), high = block.high.load(relaxed), wanted = label;
+        if (wanted <= low || wanted >= high) return wanted != low && wanted != high;
+        std::uint64_t labels = block.labels.load(relaxed);
+        if (labels == 0) {
+            for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
+                for (std::int32_t column = samples.x0; column < samples.x1; ++column) {
+                    labels |= std::uint64_t{1}
+                              << raster.first[row * raster.row_step + column * raster.column_step] % 64;
+                }
+            }
+            block.labels.store(labels, relaxed);
+        }
+        return (labels >> label % 64 & 1) == 0;
+    });
+}
+
 double MapExtremes::steepest(const Box& box) const {
     float most = 0;
     for_blocks(blocks_under(box), [&](const Rect& samples, Block& block) {

@@ -21,6 +21,9 @@ public:
     /// The map's value, if all of the box has the same and it covers at most `most_blocks`.
     [[nodiscard]] std::optional<float> uniform_value(const Box& box, std::size_t most_blocks) const;
 
+    /// For a u8 map: false only if no sample under the box is `label`.
+    [[nodiscard]] bool may_hold(const Box& box, std::uint8_t label) const;
+
     /// No gradient from central differences is longer.
     [[nodiscard]] double steepest(const Box& box) const;
 
@@ -29,6 +32,7 @@ private:
     struct Block {
         std::atomic<bool> has_values{false}, has_rise{false}, holes{false};
         std::atomic<float> low{0}, high{0}, rise{0};
+        std::atomic<std::uint64_t> labels{0};  ///< A bit for each sample modulo 64, once found.
     };
 
     [[nodiscard]] Rect blocks_under(const Box& box) const;

@@ -20,8 +20,13 @@ std::vector<SpeciesId> rivals_of(const World& world, SpeciesId species);
 void multiply_by_share(FieldSampler& sampler, const Species& species, const Species& rival,
                        std::span<const double> viability, std::span<double> products);
 
-/// False only if presence or viability is surely 0 all over `area`. Thread-safe, and cheap for an
-/// area of a few cells.
-bool may_live(const Fields& fields, const Species& species, const Rect& area);
+/// Never below presence times viability anywhere in `area`, and 0 only where nothing can live. It
+/// depends on its arguments alone, and is thread-safe. For one of the world's own species, it is
+/// worked out for a whole cell at once, and is then cheap for each world-aligned square of 16 m.
+double chance_bound(const Fields& fields, const Species& species, const Rect& area);
+
+inline bool may_live(const Fields& fields, const Species& species, const Rect& area) {
+    return chance_bound(fields, species, area) > 0;
+}
 
 }  // namespace vegbake::impl

@@ -95,10 +95,14 @@ Interval bound_operation(Operation operation, std::span<const Interval> operands
 Interval bound_response(const Response& response, const Interval& values) {
     if (values.empty()) return {0, 0, false};
     if (response.wraps) return {0, 1, false};
-    Interval factors = hull_of({respond(response, values.low), respond(response, values.high)});
-    if (response.kind == Response::Kind::band && values.low < response.max && values.high > response.min)
-        factors.high = 1;
-    if (response.kind == Response::Kind::band && std::isinf(values.high - values.low)) factors.high = 1;
+    constexpr double largest = std::numeric_limits<double>::max();
+    const double low = std::max(values.low, -largest), high = std::min(values.high, largest);
+    Interval factors = hull_of({respond(response, low), respond(response, high)});
+    if (response.kind == Response::Kind::band) {
+        const Response rising{response.kind, response.min, unbounded, response.fade_low, 0};
+        const Response falling{response.kind, -unbounded, response.max, 0, response.fade_high};
+        factors.high = std::min(respond(rising, high), respond(falling, low));
+    }
     for (const Response::Knot& knot : response.curve) {
         if (knot.value >= values.low && knot.value <= values.high)
             factors = hull_of({factors.low, factors.high, knot.factor});

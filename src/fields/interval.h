@@ -19,7 +19,7 @@ struct Interval {
 /// Bounds on an operation's result, given as many operands as it takes.
 Interval bound_operation(Operation operation, std::span<const Interval> operands);
 
-/// Bounds on a response's factor, good only for telling whether it can be zero and whether it can be more.
+/// Bounds on a response's factor, but for the rounding of a curve.
 Interval bound_response(const Response& response, const Interval& values);
 
 }  // namespace vegbake::impl

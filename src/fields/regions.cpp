@@ -67,9 +67,9 @@ private:
 };
 
 Interval bound_by_labels(Fields::State& shared, const RegionField& region, const Box& box) {
-    const Interval labels = shared.extremes(region.labels).values(box);
-    if (labels.low > region.label || labels.high < region.label) return {0, 0, false};
-    return {labels.low == labels.high ? 1.0 : 0.0, 1, false};
+    const MapExtremes& labels = shared.extremes(region.labels);
+    if (!labels.may_hold(box, region.label)) return {0, 0, false};
+    return {labels.uniform_value(box, std::numeric_limits<std::size_t>::max()) ? 1.0 : 0.0, 1, false};
 }
 
 GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift, const Rect& nodes) {

@@ -100,7 +100,7 @@ double shade_at(const CrownTile& tile, Point point) {
 
 void sample_shade(FieldSampler& sampler, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
-    const std::uint64_t grid = derive(state.shared.plants_signature, state.tier);
+    const std::uint64_t grid = derive(state.shared.own_signature, state.tier);
     const auto open = [&](std::int32_t x, std::int32_t z) {
         return &state.recent_crowns.get({grid, x, z}, [&](std::int32_t, std::int32_t) {
             return bin_crowns(crowns_over(state, grid_square(x, z, CrownTile::shift)));

@@ -33,7 +33,7 @@ struct Signer {
     void operator()(Builtin builtin) {
         const World& world = shared.world;
         add(static_cast<int>(builtin), world.terrain.latitude, world.terrain.longitude);
-        join(builtin == Builtin::shade ? shared.plants_signature : shared.terrain_signature);
+        join(builtin == Builtin::shade ? shared.own_signature : shared.terrain_signature);
         if (builtin != Builtin::wind) return;
         add(world.wind.velocity.x, world.wind.velocity.z, world.wind.shelter);
         if (world.wind.maps) {
@@ -76,7 +76,7 @@ struct Signer {
     void operator()(const DistanceField& distance) { add(distance.limit); }
     void operator()(const PlantDistanceField& distance) {
         add(distance.species, distance.limit);
-        join(shared.plants_signature);
+        join(shared.own_signature);
     }
     void operator()(const EdgeField& edge) {
         const Species& species = shared.world.species[edge.species];
@@ -114,13 +114,16 @@ void sign_field(Fields::State& shared, FieldId id, std::vector<bool>& done) {
     std::visit(signer, source);
     const Builtin* builtin = std::get_if<Builtin>(&source);
     bool reads_shade = builtin != nullptr && *builtin == Builtin::shade;
+    bool reads_plants = reads_shade || std::holds_alternative<PlantDistanceField>(source);
     for (const FieldId input : field_operands(shared.world, id)) {
         sign_field(shared, input, done);
         signer.join(shared.field_signatures[input]);
         reads_shade = reads_shade || shared.reads_shade[input];
+        reads_plants = reads_plants || shared.reads_plants[input];
     }
     shared.field_signatures[id] = signer.hash;
     shared.reads_shade[id] = reads_shade;
+    shared.reads_plants[id] = reads_plants;
 }
 
 }  // namespace
@@ -129,7 +132,8 @@ Fields::State::State(const World& rules, const State* earlier)
     : world(rules),
       store(earlier != nullptr ? earlier->store : std::make_shared<TileStore>()),
       field_signatures(rules.fields.size()),
-      plants_signature(scramble(++store->serials)),
+      own_signature(scramble(++store->serials)),
+      reads_plants(rules.fields.size()),
       reads_shade(rules.fields.size()),
       distance_parts(rules.fields.size()),
       maps_(rules.maps.size()),

@@ -28,9 +28,16 @@ struct GridTile {
     [[nodiscard]] std::size_t bytes() const { return values.capacity() * sizeof(float); }
 };
 
+/// Bounds in each 16 m square of a cell, row by row.
+struct CellBounds {
+    std::array<Interval, 16> squares;
+    [[nodiscard]] std::size_t bytes() const { return sizeof squares; }
+};
+
 /// Tiles by the signature of what defines them. Successive versions of a world share one store.
 struct TileStore {
-    TileCache<GridTile> grids{std::size_t{128} << 20};
+    TileCache<GridTile> grids{std::size_t{192} << 20};
+    TileCache<CellBounds> bounds{std::size_t{24} << 20};
     TileCache<CapsuleTile> capsules{std::size_t{32} << 20};
     TileCache<CrownTile> crowns{std::size_t{32} << 20};
     TileCache<GridTile> rims{std::size_t{48} << 20};
@@ -67,7 +74,8 @@ struct Fields::State {
     /// Equal signatures mean equal values, in any world that shares the store.
     std::vector<std::uint64_t> map_signatures, field_signatures;
     std::uint64_t terrain_signature = 0;
-    std::uint64_t plants_signature = 0;
+    std::uint64_t own_signature = 0;                   ///< No other world shares it.
+    std::vector<bool> reads_plants;                    ///< By field.
     std::vector<bool> reads_shade;                     ///< By field: whether tiers see it differently.
     std::vector<std::vector<FieldId>> distance_parts;  ///< By field: `union_parts` of a distance's target.
 

@@ -249,35 +249,42 @@ TEST_CASE("bounds hold every value of every field and of random expressions") {
     CHECK(liars == std::vector<FieldId>{});
 }
 
-TEST_CASE("ground is ruled out often but never where a species can live") {
-    const Scene scene = varied_scene(false, 0);
-    const Fields fields(scene.shared());
-    FieldSampler sampler(fields, scene.listed, 1);
-    const Response peaked{Response::Kind::curve, 0, 0, 0, 0, false, {{4, 0}, {5, 1}, {6, 0}}};
-    std::vector<Species> all;
+TEST_CASE("a species' chance never exceeds its bound and the bound often rules ground out") {
+    Scene scene = varied_scene(false, 0);
+    const Response peaked{Response::Kind::curve, 0, 0, 0, 0, false, {{4, 0.1}, {5, 0.8}, {26, 0}}};
+    const Response faded{Response::Kind::band, -3, 9, 4, 7};
+    std::vector<Species>& all = scene.world.species;
     for (FieldId id = 0; id < scene.world.fields.size(); ++id) {
         all.emplace_back().presence = {{{id, 0.5}}};
-        for (const Response& response :
-             {Response{Response::Kind::inverse}, band(0.5, 3), band(1, 1), band(35, unbounded), peaked}) {
+        for (const Response& response : {Response{Response::Kind::inverse}, band(0.5, 3), band(1, 1),
+                                         band(35, unbounded), peaked, faded}) {
             all.emplace_back().viability = {{id, response}};
         }
     }
+    const Fields fields(scene.shared());
+    FieldSampler sampler(fields, scene.listed, 1);
     int barren = 0, ruled_out = 0, lies = 0;
-    for (const Point corner : scatter({-30, -30}, {side, side}, 100)) {
-        const Rect area = square_at(corner, 24);
+    for (const Point corner : scatter({-30, -30}, {side, side}, 150)) {
+        const Rect area =
+            corner.x % 2 == 0 ? square_at(corner, 24) : grid_square(corner.x >> 14, corner.z >> 14, 14);
         const std::vector<Point> points = scatter_in(area, 200);
         sampler.move_to(points);
         std::vector<double> presence(points.size()), viability(points.size());
-        for (const Species& species : all) {
-            sample_presence(sampler, species, presence);
-            sample_viability(sampler, species, viability);
-            std::size_t alive = 0;
-            for (std::size_t i = 0; i < points.size(); ++i) alive += presence[i] * viability[i] > 0 ? 1 : 0;
-            const bool may = may_live(fields, species, area);
-            const Interval habitat = bound_habitat(fields, species, box_around(area, 0));
-            barren += alive == 0 ? 1 : 0;
-            ruled_out += may ? 0 : 1;
-            lies += (alive > 0 && (!may || habitat.high == 0)) || (alive < points.size() && habitat.low == 1)
+        for (std::size_t id = 0; id < all.size(); ++id) {
+            sample_presence(sampler, all[id], presence);
+            sample_viability(sampler, all[id], viability);
+            double least = 1, most = 0;
+            for (std::size_t i = 0; i < points.size(); ++i) {
+                least = std::min(least, presence[i] * viability[i]);
+                most = std::max(most, presence[i] * viability[i]);
+            }
+            // The world's own species is bounded cell by cell, and a copy over the area itself.
+            const double bound = chance_bound(fields, fields.world().species[id], area);
+            const Interval habitat = bound_habitat(fields, all[id], box_around(area, 0));
+            barren += most == 0 ? 1 : 0;
+            ruled_out += bound == 0 ? 1 : 0;
+            lies += most > std::min({bound, chance_bound(fields, all[id], area), habitat.high}) ||
+                            (least == 0 && habitat.low == 1)
                         ? 1
                         : 0;
         }
