@@ -49,7 +49,10 @@ function(vegbake_add_world target)
     # Only Ninja remembers that it ran a command whose output kept its time. For the others a stamp does.
     set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.vegbake.stamp")
     list(APPEND bake --depfile-target "${stamp}")
+    # CMake 3.25 adds each depfile to this list of the earlier ones, where a deleted input stays for ever.
+    set(earlier_inputs "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
     add_custom_command(OUTPUT "${stamp}" COMMAND ${make_folder} COMMAND ${bake}
+                       COMMAND "${CMAKE_COMMAND}" -E rm -f "${earlier_inputs}"
                        COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}" ${rule} VERBATIM)
     add_custom_command(OUTPUT "${output}" DEPENDS "${stamp}" COMMAND ${make_folder}
                        COMMAND "${CMAKE_COMMAND}" "-DVEGBAKE_OUTPUT=${output}" "-DVEGBAKE_COMMAND=${bake}"

@@ -23,10 +23,11 @@ std::string depfile_word(std::string_view path) {
         const char letter = path[at];
         if (letter == '$') word += '$';
         // Backslashes stand for themselves, but for those just before an escape.
-        if (std::string_view(" #:;|").find(letter) != std::string_view::npos && !is_drive_colon(path, at)) {
+        if (std::string_view(" #:").find(letter) != std::string_view::npos && !is_drive_colon(path, at)) {
             word.append(backslashes + 1, '\\');
         }
-        word += letter;
+        // Make has no sound escape for these two, but finds the file by a wildcard.
+        word += letter == ';' || letter == '|' ? '?' : letter;
         backslashes = letter == '\\' ? backslashes + 1 : 0;
     }
     return word;
@@ -40,7 +41,7 @@ std::string depfile_text(const std::string& target, std::span<const std::string>
     text += "\n";
     // With an empty rule for each input, Make bakes again when one is gone instead of stopping.
     for (const std::string& input : inputs) {
-        const bool reads_as_a_rule = input.find_first_of("=%;|") == std::string::npos;
+        const bool reads_as_a_rule = input.find_first_of("=%") == std::string::npos;
         if (reads_as_a_rule) text += "\n" + depfile_word(input) + ":\n";
     }
     return text;
