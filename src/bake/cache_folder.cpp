@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "bake/square_keys.h"
+#include "bake/square_grid.h"
 #include "core/error.h"
 #include "core/hash.h"
 #include "io/files.h"

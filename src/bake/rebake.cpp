@@ -5,6 +5,7 @@
 
 #include "bake/cache_folder.h"
 #include "bake/square.h"
+#include "bake/square_grid.h"
 #include "bake/square_keys.h"
 
 namespace vegbake::impl {
@@ -12,17 +13,6 @@ namespace {
 
 /// Copying a square takes about this share of the time that growing it does.
 constexpr double copying_cost = 0.02;
-
-/// The squares that meet `area`, cut to it, row by row.
-std::vector<Rect> squares_over(const Rect& area) {
-    const Rect grid = grid_cover(area, square_shift);
-    std::vector<Rect> squares;
-    for (std::int32_t z = grid.z0; z < grid.z1; ++z) {
-        for (std::int32_t x = grid.x0; x < grid.x1; ++x)
-            squares.push_back(intersection(grid_square(x, z, square_shift), area));
-    }
-    return squares;
-}
 
 /// Joins squares that come row by row into few rectangles, since each is grown with a margin around it.
 std::vector<Rect> join_squares(const std::vector<Rect>& squares) {
@@ -60,16 +50,15 @@ public:
           header_(header),
           options_(options),
           cache_(*options.cache),
-          grid_(grid_cover(options.area, square_shift)),
-          grounds_(squares_over(options.area)),
+          grid_(options.area),
           keys_(square_keys(forest.world(), header, {forest.reach().metres, forest.reach().whole_terrain},
-                            grounds_, options.jobs)),
-          grown_(grounds_.size()) {}
+                            options.jobs)),
+          grown_(grid_.size()) {}
 
     void fill_cache() {
         std::vector<Rect> missing;
         for (std::size_t i = 0; i < keys_.size(); ++i) {
-            if (!cache_.has(keys_[i])) missing.push_back(grounds_[i]);
+            if (!cache_.has(keys_[i])) missing.push_back(grid_.ground(i));
         }
         work_ = static_cast<double>(missing.size()) + copying_cost * static_cast<double>(keys_.size());
         grow_and_store(missing, [&](std::size_t, Square&&) { advance(1); });
@@ -78,7 +67,7 @@ public:
     /// What has been damaged, or removed by another bake meanwhile, is grown now.
     std::vector<Square> fetch_row(std::size_t row) {
         if (options_.cancel != nullptr && *options_.cancel) throw Error(Error::Kind::cancelled, "cancelled");
-        std::vector<Square> squares(grid_.width());
+        std::vector<Square> squares(grid_.columns());
         const std::size_t first = row * squares.size();
         std::vector<Rect> lost(squares.size());
         options_.jobs.for_each(squares.size(), [&](std::size_t i) {
@@ -87,7 +76,7 @@ public:
             if (std::optional<Square> square = unpack_square(bytes.view, key, header_.species.size())) {
                 squares[i] = std::move(*square);
             } else {
-                lost[i] = grounds_[first + i];
+                lost[i] = grid_.ground(first + i);
             }
         });
         std::erase(lost, Rect{});
@@ -97,7 +86,7 @@ public:
         return squares;
     }
 
-    [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(grid_.depth()); }
+    [[nodiscard]] std::size_t rows() const { return grid_.rows(); }
 
     [[nodiscard]] CacheUse use() const {
         return {grown_.size(), static_cast<std::size_t>(std::count(grown_.begin(), grown_.end(), true))};
@@ -109,18 +98,12 @@ private:
         if (options_.progress) options_.progress(std::min(done_ / work_, 1.0));
     }
 
-    [[nodiscard]] std::size_t square_of(Cell cell) const {
-        constexpr int shift = square_shift - cell_shift;
-        return static_cast<std::size_t>(((cell.z >> shift) - grid_.z0) * grid_.width() +
-                                        ((cell.x >> shift) - grid_.x0));
-    }
-
     void grow_and_store(const std::vector<Rect>& grounds,
                         const std::function<void(std::size_t, Square&&)>& take) {
         std::map<std::size_t, Square> unfinished;
         const auto add = [&](Cell cell, EncodedCell&& encoded, const std::vector<Funnel>& funnels) {
-            const std::size_t index = square_of(cell);
-            const Rect& ground = grounds_[index];
+            const std::size_t index = grid_.index_of(cell);
+            const Rect ground = grid_.ground(index);
             Square& square = unfinished[index];
             if (encoded.entry.count > 0) square.cells.push_back(std::move(encoded));
             add_funnels(square.funnels, funnels);
@@ -143,9 +126,8 @@ private:
     const Header& header_;
     const BakeOptions& options_;
     CacheFolder& cache_;
-    Rect grid_;
-    std::vector<Rect> grounds_;  ///< By square, as are the next two.
-    std::vector<std::uint64_t> keys_;
+    SquareGrid grid_;
+    std::vector<std::uint64_t> keys_;  ///< By square, as is the next.
     std::vector<bool> grown_;
     double work_ = 0, done_ = 0;  ///< In squares grown.
 };

@@ -16,9 +16,6 @@
 
 namespace vegbake::impl {
 
-/// A square is 4 x 4 cells, or 256 m.
-inline constexpr int square_shift = cell_shift + 2;
-
 struct Square {
     std::vector<EncodedCell> cells;
     std::vector<Funnel> funnels;  ///< By species.

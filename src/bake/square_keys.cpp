@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#include "core/hash.h"
+#include "bake/local_rules.h"
+#include "bake/square_grid.h"
 #include "core/version.h"
 #include "format/digests.h"
 #include "format/layout.h"
@@ -93,22 +94,23 @@ DigestSums sum_digests(const World& world, const Header& header, MapId map, cons
 
 }  // namespace
 
-std::uint64_t derive_for(std::uint64_t key, const Rect& rect) {
-    return derive(derive(key, rect.x0, rect.z0), rect.x1, rect.z1);
-}
-
 std::vector<std::uint64_t> square_keys(const World& world, const Header& header, const MapReach& reach,
-                                       std::span<const Rect> parts, const Jobs& jobs) {
+                                       const Jobs& jobs) {
+    const SquareGrid grid(header.area.front());
+    std::vector<std::uint64_t> keys(grid.size());
+    const std::uint64_t rules = split_rules(world, [&](const Rect& bounds, std::uint64_t hash) {
+        grid.for_each_meeting(grown(bounds, to_units_up(reach.metres + 1)),
+                              [&](std::size_t i) { keys[i] = derive(keys[i], hash); });
+    });
     std::uint64_t common = derive(derive(square_layout, version()), format_version);
-    common = derive(derive(derive(common, header.placement_revision), header.seed), header.rules_hash);
+    common = derive(derive(derive(common, header.placement_revision), header.seed), rules);
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        keys[i] = derive_for(derive(common, keys[i]), grid.ground(i));
 
-    std::vector<std::uint64_t> keys;
-    keys.reserve(parts.size());
-    for (const Rect& part : parts) keys.push_back(derive_for(common, part));
     for (MapId map = 0; map < world.maps.size(); ++map) {
         const DigestSums sums = sum_digests(world, header, map, reach, jobs);
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            keys[i] = derive(keys[i], sums.over(samples_within(world, map, parts[i], reach)));
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            keys[i] = derive(keys[i], sums.over(samples_within(world, map, grid.ground(i), reach)));
         }
     }
     return keys;
