@@ -5,7 +5,11 @@ PATH=$PATH:/usr/sbin
 host=$(uname -n)
 # Slurm listens at the address of the machine's name. Where that is not loopback, the test takes a name that is.
 if [[ $(getent ahostsv4 "$host") != 127.* && $host != localhost ]]; then
-    exec unshare --map-root-user --uts bash -c 'hostname localhost && exec "$@"' - "$0" "$@"
+    if [[ $(id -u) != 0 ]]; then
+        echo "$host is not a loopback name here; run this as root, which can give the test its own" >&2
+        exit 1
+    fi
+    exec unshare --uts bash -c 'hostname localhost && exec "$@"' - "$0" "$@"
 fi
 
 VEGBAKE=$(realpath "${1:?usage: slurm_test.sh VEGBAKE}")
@@ -39,9 +43,9 @@ start() {
 
 # await WHAT COMMAND...
 await() {
-    local deadline=$((SECONDS + 120))
+    local deadline=$((SECONDS + 120)) daemon
     until "${@:2}"; do
-        kill -0 "${daemons[@]}" || fail "a daemon ended before $1"
+        for daemon in "${daemons[@]}"; do kill -0 "$daemon" || fail "a daemon ended before $1"; done
         ((SECONDS < deadline)) || fail "two minutes passed before $1"
         sleep 0.3
     done

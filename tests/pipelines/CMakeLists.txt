@@ -1,0 +1,1 @@
+vegbake_tests(pipelines USES bake RUNS_PROGRAM)

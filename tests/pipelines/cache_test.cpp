@@ -1,0 +1,270 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "bake/cache_folder.h"
+#include "bake/square.h"
+#include "support/catch.h"
+#include "support/sandbox.h"
+
+namespace vegbake::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+/// Its edges cut cells and squares, and it lies across the origin. It meets 9 x 5 squares.
+const std::string moor_rules = R"({
+  "terrain": { "size": [2048, 1024], "origin": [-300.5, -100],
+               "heightmap": { "file": "height.r8", "range": [0, 60], "raw": { "size": [64, 32] } } },
+  "maps": { "soil": { "file": "soil.r8", "raw": { "size": [2048, 1024] } } },
+  "fields": { "bare": "soil < 0.1", "to_bare": { "distance_to": "bare", "limit": 30 } },
+  "tiers": [{ "name": "canopy", "steps": 2 }, "ground"],
+  "species": {
+    "pine": { "density": 40, "radius": 2, "trunk_radius": 0.3, "shade_radius": 4, "groves": { "size": 5 },
+              "viability": { "soil": true, "to_bare": { "min": 0, "fade": 30 } } },
+    "fern": { "tier": "ground", "density": 60, "radius": 0.4, "viability": { "shade": false, "soil": true } },
+    "palm": { "density": 5, "radius": 1, "trunk_radius": 0.3, "viability": { "height": { "min": 900 } } }
+  }
+})";
+constexpr std::size_t moor_squares = 45;
+
+class Moor : public Sandbox {
+public:
+    Moor() {
+        for (std::size_t i = 0; i < heights_.size(); ++i)
+            heights_[i] = static_cast<char>(i % 64 + i / 64 * 2);
+        write("world.json", moor_rules);
+        write("height.r8", heights_);
+        write("soil.r8", soil_);
+    }
+
+    /// In pixels, which are metres from the corner.
+    void paint(std::size_t x, std::size_t z, std::size_t side, char value) {
+        for (std::size_t row = z; row < z + side; ++row) soil_.replace(row * 2048 + x, side, side, value);
+        write("soil.r8", soil_);
+    }
+
+    void raise(std::size_t column, std::size_t row) {
+        heights_[row * 64 + column] += 20;
+        write("height.r8", heights_);
+    }
+
+    /// Bakes with the cache and without, requires the same of both, and returns the squares grown.
+    std::size_t rebake(Words options = {}) const {
+        options.insert(options.begin(), {"world.json", "-o", "out.bin"});
+        const Run cold = vegbake(options);
+        const std::string expected = read("out.bin");
+        fs::remove(path("out.bin"));
+        options.insert(options.end(), {"--cache", "the cache/moor"});
+        const Run cached = vegbake(options);
+        INFO(cached.err);
+        REQUIRE(cold.status == 0);
+        REQUIRE(cached.status == 0);
+        REQUIRE((read("out.bin") == expected));
+        const auto before_the_time = [](const Run& run) { return run.out.substr(0, run.out.rfind(", in ")); };
+        CHECK(before_the_time(cached) == before_the_time(cold));
+        CHECK(cached.err == cold.err);
+        return std::stoul(cached.out.substr(cached.out.rfind("Grew ") + 5));
+    }
+
+    [[nodiscard]] Words cached_files() const {
+        Words files;
+        for (const auto& entry : fs::directory_iterator(path("the cache/moor"))) {
+            files.push_back("the cache/moor/" + entry.path().filename().string());
+        }
+        std::sort(files.begin(), files.end());
+        return files;
+    }
+
+private:
+    std::string heights_ = std::string(std::size_t{64} * 32, '\0');
+    std::string soil_ = std::string(std::size_t{2048} * 1024, '\xc8');
+};
+
+TEST_CASE("a cached bake equals a cold one with its funnel and warnings") {
+    const Moor moor;
+    CHECK(moor.rebake() == moor_squares);
+    CHECK(moor.rebake({"--threads", "3"}) == 0);
+    CHECK_THAT(moor.vegbake({"world.json", "-o", "out.bin", "--cache", "the cache/moor"}).err,
+               has_text("species.palm: no plants"));
+}
+
+TEST_CASE("painting regrows the squares nearby and no others") {
+    Moor moor;
+    moor.rebake();
+    // Across a corner of the digests' tiles, at the ends of tiles, and in the terrain's corners.
+    const std::size_t patches[][3] = {
+        {490, 230, 60}, {1023, 400, 1}, {1280, 767, 1}, {0, 0, 30}, {2018, 994, 30}};
+    for (const auto& [x, z, side] : patches) {
+        const std::string before = moor.read("out.bin");
+        moor.paint(x, z, side, 0);
+        const std::size_t grown = moor.rebake();
+        CHECK(grown > 0);
+        CHECK(grown <= 16);
+        CHECK((moor.read("out.bin") != before));
+    }
+}
+
+TEST_CASE("one pixel of a coarse map regrows only its part of the world") {
+    Moor moor;
+    moor.rebake();
+    moor.raise(15, 15);
+    const std::size_t grown = moor.rebake();
+    CHECK(grown > 0);
+    CHECK(grown <= 20);
+}
+
+TEST_CASE("an edit to a shape or a hand-placed plant regrows the squares nearby") {
+    const Moor moor;
+    Words rules{"--set", R"(species.pine.keep_clear={"road": 20, "yard": 9, "pond": 30})",
+                "--set", R"(shapes.road={"line": [[0, 0], [200, 30], [400, 0], [1700, 0]], "width": 6})",
+                "--set", R"(shapes.yard={"polygon": [[900, 700], [1000, 700], [1000, 760]]})",
+                "--set", R"(shapes.pond={"circle": [1400, 380], "radius": 10})",
+                "--set", R"(species.pine.placed=[{"x": 5, "z": 600}, {"x": 1500, "z": 800}])"};
+    moor.rebake(rules);
+    for (const char* edit :
+         {"shapes.road.line=[[0, 0], [200, 250], [400, 0], [1700, 0]]",
+          "shapes.yard.polygon=[[900, 700], [1020, 700], [1000, 766]]", "shapes.pond.radius=125",
+          R"(species.pine.placed=[{"x": 5, "z": 600}, {"x": 1535, "z": 767}])",
+          R"(species.pine.placed=[{"x": 5, "z": 600, "age": 1}, {"x": 1535, "z": 767}])"}) {
+        INFO(edit);
+        moor.write("before.bin", moor.read("out.bin"));
+        rules.insert(rules.end(), {"--set", edit});
+        CHECK(moor.rebake(rules) <= 12);
+        CHECK(moor.vegbake({"diff", "before.bin", "out.bin"}).status == 1);
+    }
+}
+
+TEST_CASE("moving the start of a path regrows the whole avenue along it") {
+    const Moor moor;
+    Words rules{"--set", R"(species.lime={"radius": 1, "pattern": {"along": "path", "spacing": 7}})", "--set",
+                R"(shapes.path={"line": [[0, 0], [50, 0], [1700, 0]], "width": 1})"};
+    moor.rebake(rules);
+    rules.insert(rules.end(), {"--set", "shapes.path.line=[[3, 0], [50, 0], [1700, 0]]"});
+    CHECK(moor.rebake(rules) == moor_squares);
+}
+
+TEST_CASE("with flow in the rules a height regrows everything but a mask does not") {
+    Moor moor;
+    const Words flow{"--set", R"(species.fern.viability.flow={"max": 0.5})"};
+    moor.rebake(flow);
+    moor.paint(100, 100, 20, 0);
+    CHECK(moor.rebake(flow) <= 9);
+    moor.raise(60, 30);
+    CHECK(moor.rebake(flow) == moor_squares);
+}
+
+TEST_CASE("another seed or rule regrows everything and going back regrows nothing") {
+    const Moor moor;
+    moor.rebake();
+    CHECK(moor.rebake({"--seed", "5"}) == moor_squares);
+    CHECK(moor.rebake({"--set", "species.fern.color=#102030"}) == moor_squares);
+    CHECK(moor.rebake() == 0);
+}
+
+TEST_CASE("regions and shards share the squares that they cover whole") {
+    const Moor moor;
+    CHECK(moor.rebake({"--region", "0,0,512,300.25"}) == 4);
+    CHECK(moor.rebake() == moor_squares - 2);
+    CHECK(moor.rebake({"--region", "250,256,768,512"}) == 1);
+    CHECK(moor.rebake({"--shard", "0/2"}) == 9);
+    CHECK(moor.rebake({"--shard", "0/40"}) == 0);
+}
+
+TEST_CASE("damaged and missing squares are grown again and mended") {
+    const Moor moor;
+    moor.rebake();
+    const Words files = moor.cached_files();
+    REQUIRE(files.size() == moor_squares);
+    std::string flipped = moor.read(files[0]);
+    flipped[flipped.size() / 2] ^= 4;
+    moor.write(files[0], flipped);
+    moor.write(files[1], moor.read(files[1]).substr(0, 40));
+    moor.write(files[2], "");
+    moor.write(files[3], moor.read(files[10]));
+    moor.write(files[4], moor.read(files[4]) + "more");
+    fs::remove(moor.path(files[5]));
+    CHECK(moor.rebake() == 6);
+    CHECK(moor.rebake() == 0);
+}
+
+TEST_CASE("no flipped bit or lost tail of a square is accepted") {
+    impl::Square square{{{{.cell = {-3, 7}, .count = 2, .size = 3}, {1, 2, 3}}},
+                        std::vector<impl::Funnel>(2)};
+    square.funnels[1].counts[{impl::Outcome::Kind::crowded, 1}] = 5'000'000'000;
+    const std::vector<std::uint8_t> bytes = pack_square(square, 99);
+    CHECK(impl::unpack_square(bytes, 99, 2).value().funnels[1].counts == square.funnels[1].counts);
+    CHECK_FALSE(impl::unpack_square(bytes, 98, 2));
+    CHECK_FALSE(impl::unpack_square(bytes, 99, 1));
+    for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
+        std::vector<std::uint8_t> flipped = bytes;
+        flipped[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
+        REQUIRE_FALSE(impl::unpack_square(flipped, 99, 2));
+        REQUIRE_FALSE(impl::unpack_square(std::span(bytes).first(bit / 8), 99, 2));
+    }
+}
+
+TEST_CASE("bakes that share a cache and prune each other all get their own bytes") {
+    const Moor moor;
+    const Run run = moor.shell(R"(
+        for seed in 1 2 3 4 5; do vegbake world.json -o cold$seed.bin --seed $seed -q 2>/dev/null; done
+        for copy in a b; do for seed in 1 2 3 4 5; do
+            (vegbake world.json -o $copy$seed.bin --seed $seed --cache c -q && cmp $copy$seed.bin cold$seed.bin &&
+                printf +) &
+        done; done
+        wait)");
+    INFO(run.err);
+    CHECK(run.out == "++++++++++");
+}
+
+TEST_CASE("a cache keeps the three versions last used and every other world") {
+    const Moor moor;
+    moor.write("other.json", moor_rules);
+    const auto bake = [&](const char* world, const char* seed) {
+        return moor.vegbake({world, "-o", "out.bin", "--seed", seed, "--cache", "the cache/moor"}).out;
+    };
+    bake("other.json", "9");
+    for (const char* seed : {"1", "2", "3", "1", "4", "5"}) bake("world.json", seed);
+    CHECK(moor.cached_files().size() == 4 * moor_squares);
+    CHECK_THAT(bake("world.json", "1"), has_text("Grew 0 of 45 squares"));
+    CHECK_THAT(bake("other.json", "9"), has_text("Grew 0 of 45 squares"));
+    CHECK_THAT(bake("world.json", "3"), has_text("Grew 45 of 45 squares"));
+}
+
+TEST_CASE("pruning removes the cache's own files after thirty days and never another") {
+    const Sandbox box;
+    const Words others{"0123456789ABCDEF-0123456789abcdef.vegcache",
+                       "0123456789abcdef-0123456789abcdef.vegcache.bak", "mine.vegcache", "notes.tmp", "x"};
+    const Words stale{".vegbake-0123456789abcdef.tmp", "1123456789abcdef-0123456789abcdef.vegcache"};
+    const Words recent{".vegbake-1123456789abcdef.tmp", "2123456789abcdef-1123456789abcdef.vegcache"};
+    const auto make = [&](const Words& names, int days_ago) {
+        for (const std::string& name : names) {
+            fs::last_write_time(box.write(name, "?"),
+                                fs::file_time_type::clock::now() - std::chrono::hours(24 * days_ago));
+        }
+    };
+    make(others, 400);
+    make(stale, 31);
+    make(recent, 29);
+    impl::CacheFolder(box.path(), "world.json").prune();
+
+    Words kept = others;
+    kept.insert(kept.end(), recent.begin(), recent.end());
+    std::sort(kept.begin(), kept.end());
+    CHECK(box.names() == kept);
+}
+
+TEST_CASE("a cache that cannot be written is an error that leaves the output as it was") {
+    const Moor moor;
+    moor.write("out.bin", "old");
+    const Run on_a_file = moor.vegbake({"world.json", "-o", "out.bin", "--cache", "soil.r8"});
+    CHECK(on_a_file.status == 3);
+    CHECK_THAT(on_a_file.err, has_text("cannot keep a cache in soil.r8: it is a file"));
+    const Run full = moor.shell("ulimit -f 1; vegbake world.json -o out.bin --cache c");
+    CHECK(full.status == 3);
+    CHECK_THAT(full.err, has_text("give --cache another folder"));
+    CHECK(moor.read("out.bin") == "old");
+}
+
+}  // namespace
+}  // namespace vegbake::test
