@@ -90,7 +90,7 @@ public:
         }
         std::vector<std::pair<std::size_t, Affine>> waiting;
         for (const GltfJson& root : element("scenes", document_.value("scene", GltfJson(0))).at("nodes")) {
-            waiting.emplace_back(root.get<std::size_t>(), no_transform);
+            waiting.emplace_back(whole(root), no_transform);
         }
         GltfJson all = GltfJson::array();
         for (std::size_t i = 0; i < waiting.size(); ++i) {
@@ -99,7 +99,7 @@ public:
             const GltfJson& node = element("nodes", waiting[i].first);
             const Affine place = placed_within(waiting[i].second, node);
             for (const GltfJson& child : node.value("children", GltfJson::array())) {
-                waiting.emplace_back(child.get<std::size_t>(), place);
+                waiting.emplace_back(whole(child), place);
             }
             if (!node.contains("mesh")) continue;
             for (const GltfJson& primitive : element("meshes", node.at("mesh")).at("primitives")) {
@@ -113,8 +113,16 @@ public:
 private:
     [[nodiscard]] Error fault(const std::string& what) const { return input_error("{}: {}", path_, what); }
 
+    /// An index, count or size. The JSON library would cast any number, however large.
+    [[nodiscard]] std::size_t whole(const GltfJson& value) const {
+        const double number = value;
+        if (!(number >= 0 && number <= 0xffffffff) || number != std::floor(number))
+            throw fault("is cut short or damaged");
+        return static_cast<std::size_t>(number);
+    }
+
     [[nodiscard]] const GltfJson& element(const char* array, const GltfJson& index) const {
-        return document_.at(array).at(index.get<std::size_t>());
+        return document_.at(array).at(whole(index));
     }
 
     [[nodiscard]] std::string_view slice(std::string_view bytes, std::size_t offset, std::size_t size) const {
@@ -151,15 +159,16 @@ private:
     }
 
     [[nodiscard]] std::string_view bytes_of(const GltfJson& view) const {
-        const std::size_t buffer = view.at("buffer");
+        const std::size_t buffer = whole(view.at("buffer"));
         if (buffer >= buffers_.size()) throw fault("is cut short or damaged");
-        return slice(buffers_[buffer], view.value("byteOffset", std::size_t{0}), view.at("byteLength"));
+        return slice(buffers_[buffer], whole(view.value("byteOffset", GltfJson(0))),
+                     whole(view.at("byteLength")));
     }
 
     /// Makes `index` refer to the library's copy of an element, which `make` adds the first time.
     template <class Make>
     void redirect(const char* array, GltfJson& index, const Make& make) {
-        const std::pair<std::string, std::size_t> key{array, index.get<std::size_t>()};
+        const std::pair<std::string, std::size_t> key{array, whole(index)};
         if (!copies_.contains(key)) {
             const std::size_t copy = make(GltfJson(element(array, index)));
             copies_[key] = copy;
@@ -171,7 +180,8 @@ private:
         redirect("accessors", index, [&](GltfJson accessor) {
             if (accessor.contains("sparse")) throw fault("has a sparse accessor; save it without");
             redirect("bufferViews", accessor.at("bufferView"), [&](const GltfJson& view) {
-                return library_.add_view(bytes_of(view), target, view.value("byteStride", std::size_t{0}));
+                return library_.add_view(bytes_of(view), target,
+                                         whole(view.value("byteStride", GltfJson(0))));
             });
             accessor.erase("extensions");
             return library_.add("accessors", accessor.dump());
@@ -185,13 +195,13 @@ private:
         if (!(dot(normals[0], place[0]) > 0))
             throw fault("has a mirrored or flattened node; apply its scale");
         if (accessor.at("componentType") != gltf_float || accessor.contains("sparse") ||
-            accessor.at("count") < 1) {
+            whole(accessor.at("count")) == 0) {
             throw fault("has sparse, packed or no vertices; save them as plain floats");
         }
         const GltfJson& view = element("bufferViews", accessor.at("bufferView"));
-        const std::size_t width = name == "TANGENT" ? 4 : 3, count = accessor.at("count");
-        const std::size_t stride = std::max(4 * width, view.value("byteStride", std::size_t{0}));
-        const std::size_t first = accessor.value("byteOffset", std::size_t{0});
+        const std::size_t width = name == "TANGENT" ? 4 : 3, count = whole(accessor.at("count"));
+        const std::size_t stride = std::max(4 * width, whole(view.value("byteStride", GltfJson(0))));
+        const std::size_t first = whole(accessor.value("byteOffset", GltfJson(0)));
         const std::string_view bytes = bytes_of(view);
         if (stride > 252) throw fault("is cut short or damaged");
         std::vector<float> values;
@@ -250,7 +260,7 @@ private:
     GltfJson copy_primitive(const GltfJson& primitive, const Affine& place) {
         const bool moved = !std::equal(place.begin(), place.end(), no_transform.begin(),
                                        [](Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; });
-        GltfJson copy{{"mode", primitive.value("mode", 4)}};
+        GltfJson copy{{"mode", primitive.value("mode", GltfJson(4))}};
         for (const auto& attribute : primitive.at("attributes").items()) {
             const std::string& name = attribute.key();
             if (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_")) continue;

@@ -172,6 +172,7 @@ TEST_CASE("an asset that cannot be copied gives a warning and the plain stand-in
     CHECK_THAT(warning_for("/nodes/1/children/0", 0), has_text("do not form a tree"));
     CHECK_THAT(warning_for("/nodes/1/scale/0", -1), has_text("mirrored"));
     CHECK_THAT(warning_for("/accessors/0/count", 4'000'000'000), has_text("cut short"));
+    CHECK_THAT(warning_for("/accessors/0/count", 1e308), has_text("damaged"));
     CHECK_THAT(warning_for("/bufferViews/0/byteOffset", 1), has_text("cut short"));
     CHECK_THAT(warning_for("/nodes/1/mesh", 9), has_text("not valid glTF"));
 }
