@@ -17,6 +17,7 @@
 option(VEGBAKE_FUZZ "Build a libFuzzer program for each fuzz target; ./dev fuzz does this" OFF)
 
 list(TRANSFORM library_modules PREPEND vegbake_ OUTPUT_VARIABLE fuzzed)
+list(APPEND fuzzed vegbake_export)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
