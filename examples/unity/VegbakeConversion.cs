@@ -25,8 +25,8 @@ namespace Vegbake {
         public static List<Batch> Batches(Reader bake) {
             var batches = new List<Batch>();
             foreach (Cell cell in bake.Cells) {
-                foreach (var model in bake.Plants(cell).GroupBy(plant =>
-                                                                    new { plant.Species, plant.Variant })) {
+                var models = bake.Plants(cell).GroupBy(plant => new { plant.Species, plant.Variant });
+                foreach (var model in models) {
                     List<Plant> plants = model.Select(plant => ToUnity(plant, bake)).ToList();
                     for (int first = 0; first < plants.Count; first += MaxBatch) {
                         batches.Add(new Batch {
@@ -42,8 +42,8 @@ namespace Vegbake {
         }
 
         // A converted plant's turn about Y, without its tilt: from 0 to 2 pi, clockwise from above.
-        public static float Yaw(Plant plant) => (float)((2 * Math.Atan2(plant.Qy, plant.Qw) + 2 * Math.PI) %
-                                                        (2 * Math.PI));
+        public static float Yaw(Plant plant) =>
+            (float)((2 * Math.Atan2(plant.Qy, plant.Qw) + 2 * Math.PI) % (2 * Math.PI));
 
         // A converted plant's place as shares of a terrain's size, or null if it is not over that terrain.
         public static double[] OnTerrain(Plant plant, double[] corner, double[] size) {

@@ -34,7 +34,8 @@ namespace UnityEngine {
     public struct Color {
         public float r, g, b;
         public Color(float r, float g, float b) { this.r = r; this.g = g; this.b = b; }
-        static float Linear(float v) => v <= 0.04045f ? v / 12.92f : (float)Math.Pow((v + 0.055) / 1.055, 2.4);
+        static float Linear(float v) =>
+            v <= 0.04045f ? v / 12.92f : (float)Math.Pow((v + 0.055) / 1.055, 2.4);
         public Color linear => new Color(Linear(r), Linear(g), Linear(b));
         public static implicit operator Vector4(Color c) => new Vector4 { x = c.r, y = c.g, z = c.b };
     }
@@ -58,7 +59,8 @@ namespace UnityEngine {
         public T AddComponent<T>() where T : Component, new() => new T { gameObject = this };
         public T[] GetComponentsInChildren<T>() where T : Component =>
             All.OfType<T>().Where(each => each.gameObject == this).ToArray();
-        public T GetComponentInChildren<T>() where T : Component => GetComponentsInChildren<T>().FirstOrDefault();
+        public T GetComponentInChildren<T>() where T : Component =>
+            GetComponentsInChildren<T>().FirstOrDefault();
     }
     public class Component : Object {
         public GameObject gameObject;
@@ -91,8 +93,10 @@ namespace UnityEngine {
     }
     public static class Graphics {
         public static Action<Mesh, Matrix4x4[], MaterialPropertyBlock> Drawn;
-        public static void RenderMeshInstanced(RenderParams settings, Mesh mesh, int submesh, Matrix4x4[] instances) {
-            if (instances.Length > 511 || !settings.material.enableInstancing) throw new InvalidOperationException();
+        public static void RenderMeshInstanced(RenderParams settings, Mesh mesh, int submesh,
+                                               Matrix4x4[] instances) {
+            if (instances.Length > 511 || !settings.material.enableInstancing)
+                throw new InvalidOperationException();
             Drawn(mesh, instances, settings.matProps);
         }
     }
@@ -108,7 +112,8 @@ namespace UnityEngine {
         public Vector3 size;
         public TreePrototype[] treePrototypes = {};
         public TreeInstance[] treeInstances = {};
-        public void SetTreeInstances(TreeInstance[] instances, bool snapToHeightmap) => treeInstances = instances;
+        public void SetTreeInstances(TreeInstance[] instances, bool snapToHeightmap) =>
+            treeInstances = instances;
     }
     public class Terrain : Component {
         public readonly TerrainData terrainData = new TerrainData();
@@ -118,14 +123,18 @@ namespace UnityEngine {
 
     public static class Application { public static bool isPlaying = true; }
     public static class Debug { public static void LogWarning(object message) => Console.WriteLine(message); }
-    public static class Resources { public static T[] FindObjectsOfTypeAll<T>() => Object.All.OfType<T>().ToArray(); }
+    public static class Resources {
+        public static T[] FindObjectsOfTypeAll<T>() => Object.All.OfType<T>().ToArray();
+    }
 }
 
 namespace UnityEditor {
     using Object = UnityEngine.Object;
 
     public class MenuItem : Attribute { public MenuItem(string path) {} }
-    public static class Undo { public static void RegisterCompleteObjectUndo(Object[] objects, string name) {} }
+    public static class Undo {
+        public static void RegisterCompleteObjectUndo(Object[] objects, string name) {}
+    }
     public static class EditorUtility {
         public static string OpenFilePanel(string title, string folder, string extension) => "";
         public static bool IsPersistent(Object target) => false;
