@@ -44,6 +44,7 @@ public:
     /// Among Fields that took over from one another, equal signatures mean equal values.
     [[nodiscard]] std::uint64_t signature(FieldId field) const;
     [[nodiscard]] std::uint64_t terrain_signature() const;
+    [[nodiscard]] std::span<const std::uint64_t> map_signatures() const;
 
     struct State;
     [[nodiscard]] State& state() const { return *state_; }

@@ -171,6 +171,10 @@ std::uint64_t Fields::signature(FieldId field) const {
     return state_->field_signatures[field];
 }
 
+std::span<const std::uint64_t> Fields::map_signatures() const {
+    return state_->map_signatures;
+}
+
 std::uint64_t Fields::terrain_signature() const {
     return state_->terrain_signature;
 }

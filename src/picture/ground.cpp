@@ -169,7 +169,7 @@ GroundPatch paint_patch(FieldSampler& sampler, const std::vector<Coat>& coats) {
 
 }  // namespace
 
-std::uint64_t ground_signature(const Fields& fields) {
+std::uint64_t drawn_ground_signature(const Fields& fields) {
     std::uint64_t hash = fields.terrain_signature();
     for (const Coat& coat : coats_of(fields.world())) {
         hash = derive(derive(hash, coat.material->names), fields.signature(coat.field));

@@ -22,6 +22,6 @@ struct Ground {
 Ground draw_ground(const Fields& fields, const View& view, const Jobs& jobs = Jobs());
 
 /// Stays the same from one version of a world to the next for as long as its ground looks the same.
-std::uint64_t ground_signature(const Fields& fields);
+std::uint64_t drawn_ground_signature(const Fields& fields);
 
 }  // namespace vegbake::impl

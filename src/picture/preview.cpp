@@ -119,9 +119,20 @@ void dim_unbaked(Canvas& canvas, const View& view, const std::vector<Rect>& area
 }  // namespace
 
 Canvas draw_preview(const Fields& fields, const Reader& reader, const Jobs& jobs, int side) {
+    KeptGround none;
+    return draw_preview(fields, reader, jobs, none, side);
+}
+
+Canvas draw_preview(const Fields& fields, const Reader& reader, const Jobs& jobs, KeptGround& kept,
+                    int side) {
     const Header& header = reader.header();
-    const View view = view_of(header.area.empty() ? header.terrain : bounds_of(header.area), side);
-    const Ground ground = draw_ground(fields, every_other_pixel(view), jobs);
+    const Rect area = header.area.empty() ? header.terrain : bounds_of(header.area);
+    const View view = view_of(area, side);
+    const std::uint64_t signature =
+        derive(derive(derive(drawn_ground_signature(fields), side), area.x0, area.z0), area.x1, area.z1);
+    if (!kept.ground || kept.signature != signature)
+        kept = {signature, draw_ground(fields, every_other_pixel(view), jobs)};
+    const Ground& ground = *kept.ground;
     const Planting planting = draw_plants(fields.world(), reader, view, jobs);
     const std::vector<std::uint8_t> shadows = planting.crowns.shadows(view.step.x);
 

@@ -6,7 +6,7 @@
 namespace vegbake::impl {
 
 Forest::Forest(std::shared_ptr<const World> world, const ForestOptions& options) : reach_(reach_of(*world)) {
-    const Fields* earlier = options.earlier != nullptr ? &options.earlier->fields() : nullptr;
+    const Nursery* earlier = options.earlier != nullptr ? options.earlier->nursery_.get() : nullptr;
     nursery_ = std::make_unique<Nursery>(std::move(world), options.cache_bytes, earlier);
 }
 

@@ -25,7 +25,7 @@ struct GrownCell {
 struct ForestOptions {
     /// The memory for keeping blocks of plants while neighbours need them.
     std::size_t cache_bytes = std::size_t{384} << 20;
-    /// A forest of an earlier version of the world, whose unchanged fields are taken over.
+    /// A forest of an earlier version of the world, whose unchanged fields and layers are taken over.
     const class Forest* earlier = nullptr;
 };
 

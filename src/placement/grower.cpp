@@ -6,6 +6,7 @@
 #include "placement/by_cell.h"
 #include "placement/dress.h"
 #include "placement/patterns.h"
+#include "placement/signatures.h"
 
 namespace vegbake::impl {
 namespace {
@@ -50,11 +51,12 @@ void count_placed(GrownCell& cell) {
 
 }  // namespace
 
-Nursery::Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, const Fields* earlier)
+Nursery::Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, const Nursery* earlier)
     : plan(plan_placement(*world)),
-      fields(std::move(world), earlier),
+      fields(std::move(world), earlier != nullptr ? &earlier->fields : nullptr),
       hand_placed(list_hand_placed(plan)),
-      blocks(cache_bytes) {
+      signatures(layer_signatures(plan, fields)),
+      blocks(earlier != nullptr ? earlier->blocks : std::make_shared<TileCache<Block>>(cache_bytes)) {
     for (const SpeciesPlan& species : plan.species) rows.push_back(sow_along(*plan.world, species));
 }
 
@@ -86,8 +88,8 @@ std::shared_ptr<const Block> Grower::block(std::size_t layer, const Rect& rect) 
     // Losses are kept by the cell. So only a block in which the area cuts a cell is this request's own.
     const Rect inside = intersection(rect, area_);
     const Rect counted = inside.empty() || intersection(rect, whole_cells(inside)) == inside ? rect : inside;
-    const TileKey key{hash_with(hash_with(scramble(layer), rect), counted), rect.x0, rect.z0};
-    return nursery_.blocks.get(key, [&] { return grow(layer, rect, {.area = counted}); });
+    const TileKey key{hash_with(hash_with(nursery_.signatures[layer], rect), counted), rect.x0, rect.z0};
+    return nursery_.blocks->get(key, [&] { return grow(layer, rect, {.area = counted}); });
 }
 
 void Grower::gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out) const {

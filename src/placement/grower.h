@@ -14,13 +14,14 @@ namespace vegbake::impl {
 
 /// What all requests to one forest share.
 struct Nursery {
-    Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, const Fields* earlier);
+    Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, const Nursery* earlier);
 
     Plan plan;
     Fields fields;
     std::vector<HandPlaced> hand_placed;
     std::vector<std::vector<Candidate>> rows;  ///< By species.
-    mutable TileCache<Block> blocks;
+    std::vector<std::uint64_t> signatures;     ///< By layer.
+    std::shared_ptr<TileCache<Block>> blocks;  ///< Shared with earlier versions of the world.
 };
 
 /// Serves one request: grows each block when it is first needed. Thread-safe.

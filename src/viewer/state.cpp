@@ -44,7 +44,7 @@ void write_edition(JsonWriter& json, const Edition& edition) {
     const World& world = edition.forest.world();
     json.begin_object().member("edition", edition.number).member("seed", std::to_string(world.seed));
     write_area(json.key("bounds"), world.terrain.bounds);
-    json.member("ground", std::to_string(ground_signature(edition.forest.fields())));
+    json.member("ground", std::to_string(drawn_ground_signature(edition.forest.fields())));
 
     const PlotGrid grid = plot_grid(world);
     json.key("grid").begin_object().member("side", to_metres(std::int64_t{1} << grid.shift));

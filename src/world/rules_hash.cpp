@@ -142,4 +142,27 @@ std::uint64_t hash_rules(const World& world) {
     return hasher.hash();
 }
 
+std::uint64_t hash_setting(const World& world) {
+    RulesHasher hasher;
+    hasher.all(world.terrain, world.wind, world.sync, world.maps, world.fields, world.tiers);
+    return hasher.hash();
+}
+
+std::uint64_t hash_growth(const Species& species) {
+    // Leaving the looks out, rather than naming the rest, makes a new member count until it is judged.
+    Species bare = species;
+    bare.root_radius = bare.y_offset = 0;
+    bare.y_offset_field.reset();
+    bare.rotation = {};
+    bare.color = {};
+    bare.gradients.clear();
+    bare.variants.clear();
+    bare.lod = {};
+    bare.stand_in = {};
+    bare.data.clear();
+    RulesHasher hasher;
+    hasher.all(bare);
+    return hasher.hash();
+}
+
 }  // namespace vegbake::impl

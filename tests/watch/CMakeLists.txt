@@ -1,1 +1,1 @@
-vegbake_tests(watch USES io RUNS_PROGRAM)
+vegbake_tests(watch USES io image load placement RUNS_PROGRAM)

@@ -28,7 +28,7 @@ public:
     /// Runs `steps` beside a watching bake. In them, `after N` waits for the end of the N-th bake.
     [[nodiscard]] Run watch(const std::string& steps) const {
         return shell(R"sh(set -e; : >log
-            vegbake world.json -o live.bin --watch >/dev/null 2>>log &
+            vegbake world.json -o live.bin --preview live.png --watch >/dev/null 2>>log &
             watcher=$!
             trap 'kill $watcher; cat log >&2' EXIT
             after() {
@@ -36,8 +36,11 @@ public:
                 return 1
             }
             equals_a_fresh_bake() {
-                vegbake world.json -o fresh.bin --quiet
-                for _ in $(seq 3000); do ! cmp -s live.bin fresh.bin || return 0; sleep 0.02; done
+                vegbake world.json -o fresh.bin --preview fresh.png --quiet
+                for _ in $(seq 3000); do
+                    if cmp -s live.bin fresh.bin && cmp -s live.png fresh.png; then return 0; fi
+                    sleep 0.02
+                done
                 return 1
             }
             after 1; cp live.bin first.bin || true

@@ -148,7 +148,7 @@ int run_bake_job(const Arguments& arguments, BakeSession& session) {
         const Reader reader = output.reopen();
         if (judged) failures = failed_expectations(world, reader);
         if (preview) {
-            write_whole(*preview, preview_png(forest.fields(), reader, options.jobs));
+            write_whole(*preview, draw_preview(forest.fields(), reader, options.jobs, session.ground).png());
             result.times.push_back(stopwatch.lap("preview"));
         }
         if (report) write_whole(*report, own_bytes(report_json(world, result, reader, failures)).view);

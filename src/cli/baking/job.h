@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "load/load.h"
+#include "picture/preview.h"
 #include "placement/forest.h"
 
 namespace vegbake::impl {
@@ -16,6 +17,7 @@ struct BakeSession {
     std::shared_ptr<const Files> files = std::make_shared<DiskFiles>();
     std::shared_ptr<ImageCache> images;
     std::unique_ptr<Forest> forest;
+    KeptGround ground;                ///< Only valid along with `forest`.
     std::vector<std::string> inputs;  ///< Every file that it read or missed, even if it failed.
 };
 

@@ -16,7 +16,7 @@ void bake_or_report(const Arguments& arguments, BakeSession& session) {
         if (session.inputs.empty()) throw;  // The fault is on the command line.
         print_error(error.what());
     } catch (const std::bad_alloc&) {
-        session.forest.reset();
+        session = {.files = session.files, .images = session.images};
         print_error("out of memory; lower the densities, or watch a --region");
     }
 }
