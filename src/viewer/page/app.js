@@ -35,7 +35,7 @@ export class App {
   #explanation = null;
   #selected = '';
   #error = { title: '', text: '' };
-  /** When the last save came, and how long its picture took. */
+  /** When the last save came, and how long the plants on screen took to bake. */
   #update = { edition: 0, start: 0, seconds: NaN, checked: false };
   #stale = false;
   #scheduled = false;
@@ -79,7 +79,7 @@ export class App {
     this.fail(world ? 'The rules have an error. This is the last good bake.' : 'The rules have an error.', error);
     if (!world || world.edition === this.#update.edition) return;
     if (!this.#scene) this.#renderer.setRamp(world.ramp);
-    const scene = (this.#scene ??= new Scene(this.#renderer, world, () => this.#redraw()));
+    const scene = (this.#scene ??= new Scene(this.#renderer, world, () => this.#loaded()));
     this.#update = { edition: world.edition, start: performance.now(), seconds: NaN, checked: false };
     this.#overlays.list(world);
     this.#species.list(world);
@@ -88,7 +88,8 @@ export class App {
     scene.select(this.#camera.frame());
     scene.load();
     if (!world.species.some(({ name }) => name === this.#selected)) {
-      this.#selected = (world.species.find(({ tier }) => tier === world.tiers[0]) ?? world.species[0])?.name ?? '';
+      const bulk = (/** @type {import('./api.js').Species} */ { standIn }) => standIn.radius * standIn.height;
+      this.#selected = [...world.species].sort((a, b) => bulk(b) - bulk(a))[0]?.name ?? '';
     }
     this.#species.update(scene, this.#selected);
     if (this.#asked) this.#explain(this.#asked);
@@ -152,6 +153,14 @@ export class App {
     if (explanation && this.#asked === place) this.#change(() => (this.#explanation = explanation));
   }
 
+  #loaded() {
+    const update = this.#update;
+    if (Number.isNaN(update.seconds) && !this.#scene?.plots.missing().some(({ visible }) => visible)) {
+      update.seconds = (performance.now() - update.start) / 1000;
+    }
+    this.#redraw();
+  }
+
   #redraw() {
     this.#stale = true;
     if (document.body.dataset.state === 'ready') document.body.dataset.state = 'drawing';
@@ -183,9 +192,6 @@ export class App {
     showError(title, text);
     if (text) return showStatus('error', 'Waiting for a fix');
     if (!scene) return;
-    if (drawn && Number.isNaN(update.seconds) && !scene.plots.missing().some(({ visible }) => visible)) {
-      update.seconds = (performance.now() - update.start) / 1000;
-    }
     if (!update.checked && !Number.isNaN(update.seconds)) {
       update.checked = true;
       this.#ask('check').then((checkup) => checkup && showWarnings(checkup.warnings));
@@ -194,6 +200,6 @@ export class App {
     if (progress < 1) return showStatus('baking', `Baking ${Math.floor(100 * progress)}%`, progress);
     if (!drawn || !scene.settled) return;
     document.body.dataset.edition = String(update.edition);
-    showStatus('ready', `Live · ${update.edition > 1 ? 'updated' : 'baked'} in ${update.seconds.toFixed(2)} s`);
+    showStatus('ready', `Live · baked in ${update.seconds.toFixed(2)} s`);
   }
 }

@@ -59,4 +59,4 @@ export function roundStep(most) {
 }
 
 export const lengthInWords = (/** @type {number} */ metres) =>
-  (metres >= 2000 ? `${rounded(metres / 1000)} km` : `${rounded(metres)} m`);
+  (metres >= 2000 || metres === 1000 ? `${rounded(metres / 1000)} km` : `${rounded(metres)} m`);

@@ -14,7 +14,7 @@ function ruleRow({ rule, name, value, factor, asks }) {
   const adds = rule === 'in', share = Math.min(1, Math.max(0, factor));
   const prefix = { in: 'in ', contest: 'against ', keep_clear: 'clear of ', density: 'density by ' }[rule] ?? '';
   const title = label(prefix + name);
-  title.append(' ', make('small', '', asks));
+  title.append(' ', make('small', '', /^(contest|keep_clear)$/.test(rule) ? '' : asks.split(', fading')[0]));
   title.title += ` ${asks}`;
   return make('div', factor === 0 && !adds ? 'rule stops' : 'rule', title,
     make('span', '', rule === 'keep_clear' && factor >= 1 ? 'yes' : rounded(value)),
@@ -47,7 +47,8 @@ export function showExplanation(explanation, world, selected, actions) {
     const grows = chances.per_hectare > 0;
     const summary = make('summary', '', make('div', 'line', colored(make('span', 'swatch'), cssColor(color)),
       label(name), make('span', 'rate', grows ? `${rounded(chances.per_hectare)} / ha` : '')));
-    if (!grows || name === selected) summary.append(make('div', 'reason', chances.summary));
+    const reason = chances.summary.replace(/^cannot grow: /, '');
+    if (!grows || name === selected) summary.append(make('div', 'reason', reason));
     const details = make('details', '', summary, ...chances.rules.map(ruleRow), fateRows(chances));
     details.open = name === selected;
     details.dataset.name = name;
@@ -67,6 +68,7 @@ export function showExplanation(explanation, world, selected, actions) {
     make('h3', '', 'Fields', make('span', '', 'click one to overlay it')),
     make('div', 'chips', ...Object.entries(explanation.fields).map(([name, value]) =>
       button('chip', () => actions.overlay(name), name, make('b', '', rounded(value))))));
+  panel.querySelector('[open]')?.scrollIntoView({ block: 'nearest' });
 }
 
 /**

@@ -60,7 +60,7 @@ out vec4 result;
 void main() {
   float rise = normalize(sight).y;
   vec3 color = rise > 0.0 ? mix(HAZE, vec3(0.36, 0.55, 0.78), smoothstep(0.0, 0.4, rise))
-                          : mix(vec3(0.09, 0.11, 0.13), HAZE, exp(-28.0 * rise * rise));
+                          : mix(vec3(0.08, 0.13, 0.19), HAZE, exp(-28.0 * rise * rise));
   result = vec4(color, 1);
 }`,
 };
@@ -82,7 +82,8 @@ void main() {
   bool hangs = min(index.x, index.y) < 0.0 || max(index.x, index.y) > ${HEIGHTS - 1}.0;
   bool outside = any(lessThan(reached, bounds.xy)) || any(greaterThan(reached, bounds.zw));
   wall = hangs && outside ? solid : 0.0;
-  place = vec3(p.x, solid * (!hangs ? ground.x : outside ? floorHeight : ground.x - tile.z / 24.0), p.y);
+  float hem = outside ? floorHeight : max(floorHeight, ground.x - tile.z / 24.0);
+  place = vec3(p.x, solid * (hangs ? hem : ground.x), p.y);
   gl_Position = matrix * vec4(place, 1);
 }`,
   fragment: `${COMMON}${ATMOSPHERE}${BILINEAR}
@@ -150,7 +151,7 @@ in vec3 facing, albedo;
 vec3 foliage() {
   vec3 n = normalize(gl_FrontFacing ? facing : -facing);
   float direct = max(0.0, (dot(n, sun) + 0.15) / 1.15);
-  vec3 light = vec3(0.30, 0.36, 0.42) * (1.0 + 0.35 * n.y) + vec3(1.12, 1.04, 0.86) * direct;
+  vec3 light = vec3(0.40, 0.45, 0.48) * (1.0 + 0.45 * n.y) + vec3(1.08, 0.98, 0.78) * direct;
   return pow(albedo * light, vec3(1.0 / 2.2));
 }
 `;

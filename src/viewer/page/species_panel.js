@@ -11,8 +11,10 @@ import { button, byId, colored, cssColor, label, make, rounded, track, withComma
  * @property {(name: string) => void} overlay
  */
 
-/** @param {Total} total @param {string} color */
-function funnel({ count: placed, losses }, color) {
+const LOSS_COLOR = '#c98a6b';
+
+/** @param {Total} total @param {string} color @param {boolean} folded @param {() => void} toggle */
+function funnel({ count: placed, losses }, color, folded, toggle) {
   const steps = [...losses].sort(([a, one], [b, other]) => one.stage - other.stage || (a < b ? -1 : 1));
   const asked = steps.reduce((sum, [, { count }]) => sum + count, placed);
   /** @type {(kind: string, name: string, from: number, count: number, tone: string) => HTMLElement} */
@@ -21,10 +23,18 @@ function funnel({ count: placed, losses }, color) {
     figure.title = `${withCommas(count)}, or ${rounded((100 * count) / (asked || 1))}% of those asked for`;
     return make('div', kind, label(name), track(from / (asked || 1), (from + count) / (asked || 1), tone), figure);
   };
+  const minor = steps.filter(([, { count }]) => count < asked / 100), folds = minor.length > 2;
+  const listed = steps.filter((each) => !(folds && folded && minor.includes(each)));
   let left = asked;
+  const rows = listed.map(([rule, { count }]) => step('step', rule, (left -= count), count, LOSS_COLOR));
+  if (folds) {
+    const row = folded ? step('step', '', placed, left - placed, LOSS_COLOR) : make('div', '', '');
+    row.firstChild?.replaceWith(button('name more', toggle, folded ? `${minor.length} more under 1%` : 'show fewer'));
+    rows.push(row);
+  }
   return make('div', 'funnel',
     step('step end', 'asked', 0, asked, '#66727a'),
-    ...steps.map(([rule, { count }]) => step('step', rule, (left -= count), count, '#c98a6b')),
+    ...rows,
     step('step end', 'placed', 0, placed, color));
 }
 
@@ -44,6 +54,7 @@ export class SpeciesPanel {
   #rows = new Map();
   /** @type {Set<string>} */
   #hidden = new Set();
+  #folded = true;
 
   /** @param {Actions} actions */
   constructor(actions) {
@@ -114,7 +125,10 @@ export class SpeciesPanel {
     byId('details').append(
       make('div', 'line', make('h2', '', colored(make('span', 'swatch'), color), name), viability),
       make('h3', '', 'Funnel', make('span', '', 'what became of the candidates')),
-      funnel(total, color),
+      funnel(total, color, this.#folded, () => {
+        this.#folded = !this.#folded;
+        this.actions.select(name);
+      }),
       make('h3', '', 'Age'),
       histogram(total, ageMax, color),
       make('div', 'line axis', ...[0, ageMax / 2, ageMax].map((age) => make('span', '', rounded(age)))));

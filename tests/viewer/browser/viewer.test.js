@@ -129,7 +129,7 @@ scenario('A click says what explain says, and follows the rules', async (session
   assert.equal(await page.textContent('#explain h2'), 'At 192.0, 148.0');
   const { summary } = session.ask('explain', 'world.json', '--at', '192,148').species.red;
   assert.match(summary, /height is 48/);
-  assert.equal(await page.textContent('#explain [data-name=red] .reason'), summary);
+  assert.equal(`cannot grow: ${await page.textContent('#explain [data-name=red] .reason')}`, summary);
   await session.screenshot('explain');
   await session.edit('world.json', ramp({ viability: {} }));
   await page.locator('#explain [data-name=red] .rate', { hasText: '/ ha' }).waitFor();
