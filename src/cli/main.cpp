@@ -33,7 +33,17 @@ int main() {
     return vegbake::impl::run_program(utf8_arguments());
 }
 #else
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 int main(int argc, char** argv) {
+#ifdef __GLIBC__
+    // Each block needs megabytes for a moment. Handing them back to the system every time, and having
+    // them cleared again, would take a quarter of a bake.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
     return vegbake::impl::run_program({argv + 1, argv + argc});
 }
 #endif

@@ -32,7 +32,9 @@ struct Rect {
 
     [[nodiscard]] constexpr bool empty() const { return x0 >= x1 || z0 >= z1; }
     [[nodiscard]] constexpr bool contains(Point p) const {
-        return p.x >= x0 && p.x < x1 && p.z >= z0 && p.z < z1;
+        // Without branches, since hot loops test points that fall on either side at random.
+        return (static_cast<int>(p.x >= x0) & static_cast<int>(p.x < x1) & static_cast<int>(p.z >= z0) &
+                static_cast<int>(p.z < z1)) != 0;
     }
     [[nodiscard]] constexpr std::int64_t width() const { return std::int64_t{x1} - x0; }
     [[nodiscard]] constexpr std::int64_t depth() const { return std::int64_t{z1} - z0; }

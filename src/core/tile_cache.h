@@ -1,12 +1,13 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <list>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
+
+#include "core/hash.h"
 
 namespace vegbake::impl {
 
@@ -14,7 +15,7 @@ namespace vegbake::impl {
 struct TileKey {
     std::uint64_t grid = 0;
     std::int32_t x = 0, z = 0;
-    auto operator<=>(const TileKey&) const = default;
+    bool operator==(const TileKey&) const = default;
 };
 
 /// Keeps the results of a pure function of a TileKey, and forgets the least recently used past a
@@ -38,7 +39,19 @@ public:
         return slot->tile;
     }
 
+    /// Frees a tile's memory early. Whoever holds the tile keeps it.
+    void forget(const TileKey& key) {
+        const std::lock_guard lock(mutex_);
+        if (const auto found = slots_.find(key); found != slots_.end()) erase(found);
+    }
+
 private:
+    struct KeyHash {
+        std::size_t operator()(const TileKey& key) const noexcept {
+            return static_cast<std::size_t>(derive(key.grid, key.x, key.z));
+        }
+    };
+
     struct Slot {
         std::mutex computing;
         std::shared_ptr<const Tile> tile;
@@ -66,17 +79,19 @@ private:
         if (slot.forgotten) return;
         slot.bytes = bytes + bookkeeping;
         used_ += slot.bytes;
-        while (used_ > budget_) {
-            const auto oldest = slots_.find(by_use_.back());
-            used_ -= oldest->second->bytes;
-            oldest->second->forgotten = true;
-            slots_.erase(oldest);
-            by_use_.pop_back();
-        }
+        while (used_ > budget_) erase(slots_.find(by_use_.back()));
+    }
+
+    template <class Iterator>
+    void erase(Iterator found) {
+        used_ -= found->second->bytes;
+        found->second->forgotten = true;
+        by_use_.erase(found->second->use);
+        slots_.erase(found);
     }
 
     std::mutex mutex_;
-    std::map<TileKey, std::shared_ptr<Slot>> slots_;
+    std::unordered_map<TileKey, std::shared_ptr<Slot>, KeyHash> slots_;
     std::list<TileKey> by_use_;
     std::size_t budget_;
     std::size_t used_ = 0;

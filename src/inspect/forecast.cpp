@@ -218,7 +218,7 @@ void add_plot(Forecast& total, const Forecast& plot) {
 double plants_along(const Fields& fields, SpeciesId id) {
     constexpr std::size_t samples = 512;
     const World& world = fields.world();
-    std::vector<Candidate> row = sow_along(world, plan_placement(world).species[id]);
+    Buffer<Candidate> row = sow_along(world, plan_placement(world).species[id]);
     std::erase_if(row,
                   [&](const Candidate& candidate) { return !world.terrain.bounds.contains(candidate.at); });
     if (row.empty()) return 0;

@@ -11,9 +11,9 @@
 namespace vegbake::impl {
 namespace {
 
-std::vector<Candidate> sow_and_spread(const Surroundings& around, const Layer& layer, const Rect& area,
-                                      Tally& tally) {
-    std::vector<Candidate> candidates;
+Buffer<Candidate> sow_and_spread(const Surroundings& around, const Layer& layer, const Rect& area,
+                                 Tally& tally) {
+    Buffer<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(layer.sown * hectares(area) * 10'500) + 64);
     for (const SpeciesId id : layer.species) {
         const SpeciesPlan& species = around.plan.species[id];
@@ -28,27 +28,24 @@ std::vector<Candidate> sow_and_spread(const Surroundings& around, const Layer& l
     return candidates;
 }
 
-/// A counting sort, with one last bin for the winners in the margin.
-std::vector<Plant> plants_within(const Rect& area, const Layer& layer, std::vector<Candidate>& winners) {
+/// A counting sort.
+std::vector<Plant> in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& winners) {
     std::vector<std::uint32_t> order(layer.species.back() + 1);
     for (std::uint32_t i = 0; i < layer.species.size(); ++i) order[layer.species[i]] = i;
     const Rect cells = grid_cover(area, cell_shift);
     const auto kinds = static_cast<std::uint32_t>(layer.species.size());
     const auto columns = static_cast<std::uint32_t>(cells.width());
-    const auto outside = columns * static_cast<std::uint32_t>(cells.depth()) * kinds;
+    const auto bins = columns * static_cast<std::uint32_t>(cells.depth()) * kinds;
 
-    std::vector<std::uint32_t> starts(outside + 2);
+    std::vector<std::uint32_t> starts(bins + 1);
     for (Candidate& winner : winners) {
         const Cell cell = cell_at(winner.at);
-        const std::uint32_t bin =
-            ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[winner.species];
-        winner.tag = area.contains(winner.at) ? bin : outside;
+        winner.tag = ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[winner.species];
         ++starts[winner.tag + 1];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Plant> plants(starts[outside]);
+    std::vector<Plant> plants(winners.size());
     for (const Candidate& winner : winners) {
-        if (winner.tag == outside) continue;
         Plant& plant = plants[starts[winner.tag]++];
         plant.x = winner.at.x;
         plant.z = winner.at.z;
@@ -67,16 +64,14 @@ Block grow_block(const Surroundings& around, const Layer& layer, const Rect& are
     FieldSampler sampler(around.fields, around.earlier_tiers, layer.tier);
     Scorer scorer(around.plan, sampler, ground);
 
-    std::vector<Candidate> candidates = sow_and_spread(around, layer, ground, tally);
+    Buffer<Candidate> candidates = sow_and_spread(around, layer, ground, tally);
     scorer.score_and_grow(candidates, tally);
-    if (!candidates.empty()) {
-        candidates =
-            compete(around.plan, layer, area, std::move(candidates), around.obstacles(ground), scorer, tally);
-    }
+    if (!candidates.empty())
+        compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
     // The last stage, dressing, waits until a cell's plants are asked for: no later layer needs it.
     sort_by_cell(tally.losses);
     tally.losses.shrink_to_fit();
-    return {plants_within(area, layer, candidates), std::move(tally.losses)};
+    return {in_cell_order(area, layer, candidates), std::move(tally.losses)};
 }
 
 }  // namespace vegbake::impl

@@ -28,7 +28,7 @@ struct Surroundings {
     const Fields& fields;
     const PlantQuery& earlier_tiers;
     /// By species: its candidates along shapes, sorted by cell.
-    std::span<const std::vector<Candidate>> rows;
+    std::span<const Buffer<Candidate>> rows;
     /// The hand-placed plants, and those of earlier layers, that a candidate in the rectangle can meet.
     std::function<std::vector<Plant>(const Rect&)> obstacles;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <vector>
 
@@ -9,34 +10,40 @@
 
 namespace vegbake::impl {
 
-template <class Item>
-void sort_by_cell(std::vector<Item>& items) {
+template <class Item, class Allocator>
+void sort_by_cell(std::vector<Item, Allocator>& items) {
     std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
         return cell_at(a.position()) < cell_at(b.position());
     });
 }
 
 /// The items from the cell `first` up to the cell `end`.
-template <class Item>
-std::span<const Item> between_cells(const std::vector<Item>& items, Cell first, Cell end) {
+template <class Item, class Allocator>
+std::span<const Item> between_cells(const std::vector<Item, Allocator>& items, Cell first, Cell end) {
     const auto before = [](const Item& item, Cell cell) { return cell_at(item.position()) < cell; };
     const auto begin = std::lower_bound(items.begin(), items.end(), first, before);
     return {items.data() + (begin - items.begin()),
             static_cast<std::size_t>(std::lower_bound(begin, items.end(), end, before) - begin)};
 }
 
-template <class Item>
-std::span<const Item> in_cell(const std::vector<Item>& items, Cell cell) {
+template <class Item, class Allocator>
+std::span<const Item> in_cell(const std::vector<Item, Allocator>& items, Cell cell) {
     return between_cells(items, cell, {cell.x + 1, cell.z});
 }
 
-template <class Item>
-void append_within(const std::vector<Item>& items, const Rect& area, std::vector<Item>& out) {
+template <class Item, class Allocator>
+void append_within(const std::vector<Item, Allocator>& items, const Rect& area,
+                   std::vector<Item, Allocator>& out) {
     if (items.empty()) return;
     const Rect cells = grid_cover(area, cell_shift);
+    const bool whole_cells = ((area.x0 | area.z0 | area.x1 | area.z1) & (cell_units - 1)) == 0;
     for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
-        for (const Item& item : between_cells(items, {cells.x0, z}, {cells.x1, z})) {
-            if (area.contains(item.position())) out.push_back(item);
+        const std::span<const Item> row = between_cells(items, {cells.x0, z}, {cells.x1, z});
+        if (whole_cells) {
+            out.insert(out.end(), row.begin(), row.end());
+        } else {
+            std::copy_if(row.begin(), row.end(), std::back_inserter(out),
+                         [&](const Item& item) { return area.contains(item.position()); });
         }
     }
 }

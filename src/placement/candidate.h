@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "core/buffer.h"
 #include "core/hash.h"
 #include "core/plant.h"
 
@@ -15,36 +15,43 @@ struct Candidate {
     /// Its identity, from which all its draws come. It stays the same wherever the candidate moves.
     std::uint64_t id = 0;
     /// Until it is scored: how many candidates it stands for, on ground where none can live. In a
-    /// wave: its index among those that wait.
+    /// wave: its index among all.
     std::uint32_t tag = 1;
     std::int32_t radius = 0;
     SpeciesId species = 0;
     std::uint16_t scale = unit_scale_code;
     std::uint8_t age = 0, viability = 255;
+    bool has_age = false;  ///< One outside any grove draws its age only if it lives.
 
     [[nodiscard]] Point position() const { return at; }
 };
 
 /// What a candidate's hashes are for. Its tries, and its seeds, count up from theirs.
-enum class Draw : std::uint32_t { life, age, family, cast, jitter, tries = 16, seeds = 256 };
+enum class Draw : std::uint32_t { growth, family, cast, jitter, tries = 16, seeds = 256 };
 
 constexpr std::uint64_t draw(std::uint64_t id, Draw what, std::uint32_t index = 0) {
     return derive(id, std::uint64_t{static_cast<std::uint32_t>(what)} + index);
 }
 
-/// It lives where the chance of life is above this.
+/// It lives where the chance of life is above this. Most candidates need no other draw, so it is part of
+/// the identity itself, beside the bits that give the place and the rank.
 constexpr double life_draw(std::uint64_t id) {
-    return unit_high(draw(id, Draw::life));
+    return static_cast<std::int32_t>(id >> 28 & 0xffffff) * 0x1p-24;
 }
 
-/// Where in the range of `scale.base` it lies.
+/// Where it lies in the range of its possible ages.
+constexpr double age_draw(std::uint64_t id) {
+    return unit_high(draw(id, Draw::growth));
+}
+
+/// Where it lies in the range of `scale.base`.
 constexpr double size_draw(std::uint64_t id) {
-    return unit_low(draw(id, Draw::life));
+    return unit_low(draw(id, Draw::growth));
 }
 
 /// Keeps the order, and has no branch for the processor to mispredict.
 template <class Item, class Keep>
-void keep_where(std::vector<Item>& items, const Keep& keep) {
+void keep_where(Buffer<Item>& items, const Keep& keep) {
     Item* const data = items.data();
     std::size_t kept = 0;
     for (std::size_t i = 0, count = items.size(); i < count; ++i) {

@@ -29,11 +29,6 @@ std::array<double, table_size + 1> make_throws() {
 
 }  // namespace
 
-std::uint8_t lone_age(const SpeciesPlan& species, std::uint64_t id) {
-    const Range& initial = species.rules->age.initial;
-    return species.age_code(mix(initial.low, initial.high + species.steps, unit_high(draw(id, Draw::age))));
-}
-
 GroveSpreader::Member GroveSpreader::born(std::uint64_t id, double final_age) const {
     const std::uint8_t age = species_.age_code(final_age);
     return {{}, species_.rules->radius * species_.scale_by_age(age, size_draw(id)), id, age};
@@ -49,9 +44,9 @@ void GroveSpreader::cast(Member& seed, const Member& parent) const {
     seed.place = parent.place + random_direction(hash) * distance;
 }
 
-void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, std::vector<Candidate>& out) {
+void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, Buffer<Candidate>& out) {
     const Range& initial = species_.rules->age.initial;
-    const auto initial_age = [&](std::uint64_t of) { return mix(initial, unit_high(draw(of, Draw::age))); };
+    const auto initial_age = [&](std::uint64_t of) { return mix(initial, age_draw(of)); };
     const std::uint64_t family = draw(id, Draw::family);
     const double mean_seeds = std::max(species_.rules->groves->size - 1, 0.0);
     const int seeds = floor_to_int(mean_seeds * (0.5 + unit_high(family)) + unit_low(family));
@@ -79,7 +74,8 @@ void GroveSpreader::spread(Point founder, std::uint64_t id, const Rect& area, st
         const Point at{founder.x + round_to_int(member.place.x * units_per_metre),
                        founder.z + round_to_int(member.place.z * units_per_metre)};
         if (area.contains(at))
-            out.push_back({.at = at, .id = member.id, .species = species_.id, .age = member.age});
+            out.push_back(
+                {.at = at, .id = member.id, .species = species_.id, .age = member.age, .has_age = true});
     }
 }
 

@@ -9,15 +9,12 @@
 
 namespace vegbake::impl {
 
-/// The age at which a plant outside any grove ends.
-std::uint8_t lone_age(const SpeciesPlan& species, std::uint64_t id);
-
 class GroveSpreader {
 public:
     explicit GroveSpreader(const SpeciesPlan& species) : species_(species) {}
 
     /// Runs a grove through all its steps, and appends the members that lie in `area`.
-    void spread(Point founder, std::uint64_t id, const Rect& area, std::vector<Candidate>& out);
+    void spread(Point founder, std::uint64_t id, const Rect& area, Buffer<Candidate>& out);
 
 private:
     struct Member {

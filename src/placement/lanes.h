@@ -8,7 +8,8 @@
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
 #define VEGBAKE_SSE2 1
-#if defined(__GNUC__)
+// GCC does not align the stack for AVX on Windows.
+#if defined(__GNUC__) && !defined(_WIN32)
 #define VEGBAKE_AVX2 1
 #endif
 #endif

@@ -2,7 +2,6 @@
 
 #include "placement/by_cell.h"
 #include "placement/directions.h"
-#include "placement/groves.h"
 
 namespace vegbake::impl {
 namespace {
@@ -14,7 +13,7 @@ Candidate row_candidate(const SpeciesPlan& species, Vec2 place) {
         const std::uint64_t hash = draw(id, Draw::jitter);
         place = place + random_direction(hash) * (jitter * std::sqrt(unit_high(hash)));
     }
-    return {.at = to_units(place), .id = id, .species = species.id, .age = lone_age(species, id)};
+    return {.at = to_units(place), .id = id, .species = species.id};
 }
 
 const Pattern::Along* along_of(const Species& species) {
@@ -77,7 +76,7 @@ void walk(const RowPath& path, double spacing, const Visit& visit) {
 }  // namespace
 
 void sow_grid(const SpeciesPlan& species, const Pattern::Grid& grid, const Rect& area,
-              std::vector<Candidate>& out) {
+              Buffer<Candidate>& out) {
     const SinCos turn = sin_cos(grid.angle);
     const Vec2 across{turn.cos, turn.sin}, down{0 - turn.sin, turn.cos};
     const Rect near = grown(area, to_units_up(species.rules->pattern->jitter) + 1);
@@ -112,10 +111,10 @@ double count_along(const World& world, const Species& species) {
     return places * static_cast<double>(along->offsets.size());
 }
 
-std::vector<Candidate> sow_along(const World& world, const SpeciesPlan& species) {
+Buffer<Candidate> sow_along(const World& world, const SpeciesPlan& species) {
     const Pattern::Along* along = along_of(*species.rules);
     if (along == nullptr) return {};
-    std::vector<Candidate> all;
+    Buffer<Candidate> all;
     const auto sow_across = [&](Vec2 place, Vec2 ahead) {
         for (const double offset : along->offsets) {
             const Candidate candidate = row_candidate(species, place + Vec2{0 - ahead.z, ahead.x} * offset);

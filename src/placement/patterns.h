@@ -10,12 +10,12 @@ namespace vegbake::impl {
 
 /// Appends the candidates of a species' grid that lie in `area`.
 void sow_grid(const SpeciesPlan& species, const Pattern::Grid& grid, const Rect& area,
-              std::vector<Candidate>& out);
+              Buffer<Candidate>& out);
 
 /// At least as many as `sow_along` gives, without making them.
 double count_along(const World& world, const Species& species);
 
 /// All of a species' candidates along shapes, sorted by cell. None if it has no such pattern.
-std::vector<Candidate> sow_along(const World& world, const SpeciesPlan& species);
+Buffer<Candidate> sow_along(const World& world, const SpeciesPlan& species);
 
 }  // namespace vegbake::impl

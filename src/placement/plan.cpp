@@ -44,6 +44,7 @@ void plan_sowing(SpeciesPlan& plan) {
     const double asked = species.density.base / 10'000, footprint = mean_footprint(plan);
     plan.sown = asked * footprint > most_cover ? most_cover / footprint : asked;
     plan.capped = asked - plan.sown;
+    if (plan.capped > 0) plan.sown_share = plan.sown / asked;
     if (!species.groves) return;
 
     const double radius =

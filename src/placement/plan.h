@@ -48,6 +48,9 @@ struct SpeciesPlan {
 
     double sown = 0;    ///< Candidates per square metre.
     double capped = 0;  ///< What the density asks for beyond that.
+    /// Past the cap, the candidates sown are those with the lowest draws: this share of them. So where
+    /// the factors bring the density back under the cap, it is met.
+    double sown_share = 1;
     double spread = 0;  ///< Sigma of a seed's throw.
     double grove_extent = 0;
 

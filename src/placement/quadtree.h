@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "core/buffer.h"
 #include "core/lattice.h"
 
 namespace vegbake::impl {
@@ -48,8 +49,9 @@ public:
     /// Whether the circle with the first index gives way to that with the second, at equal rank.
     using TieBreak = std::function<bool(std::uint32_t, std::uint32_t)>;
 
-    /// Sets each circle's mark to whether it overlaps one of higher rank.
-    void mark_outranked(const TieBreak& gives_way, std::span<std::uint8_t> marks) const;
+    /// Replaces the content, and sets each circle's mark to whether it overlaps one of higher rank.
+    void mark_outranked(std::span<const Circle> circles, const TieBreak& gives_way,
+                        std::span<std::uint8_t> marks);
 
     /// Calls `visit` with the index of each circle that overlaps `query`.
     template <class Visit>
@@ -61,37 +63,38 @@ private:
     friend struct QuadtreeScan;
 
     struct Level {
-        int shift = 0;  ///< Squares are 2^shift wide.
+        std::int64_t per_unit = 0;  ///< Squares a lattice unit, times 2^32.
         std::int32_t columns = 0, rows = 0;
-        std::int32_t largest = -1;  ///< The largest radius; negative while it is empty.
+        std::int32_t fits = 0;      ///< The largest radius that it takes.
+        std::int32_t largest = -1;  ///< The largest that it holds; negative while it is empty.
         std::uint32_t first = 0;    ///< Where its squares begin in `starts_`.
-    };
 
-    /// Calls `visit` with runs of slots that hold every circle that might overlap `query`.
-    template <class Visit>
-    void for_each_run(const Circle& query, const Visit& visit) const {
-        const std::int32_t x = query.x - origin_.x, z = query.z - origin_.z;
-        for (const Level& level : levels_) {
-            const std::int32_t reach = query.radius + level.largest;
-            const auto square = [&](std::int32_t offset, std::int32_t count) {
-                return std::min(std::max(offset >> level.shift, 0), count - 1);
-            };
-            const std::int32_t left = square(x - reach, level.columns);
-            const std::int32_t right = square(x + reach, level.columns);
-            const std::int32_t top = square(z - reach, level.rows);
-            std::int32_t rows = square(z + reach, level.rows) - top;
-            const std::uint32_t* row = &starts_[level.first + static_cast<std::size_t>(top) * level.columns];
-            for (; rows >= 0; --rows, row += level.columns) visit(row[left], row[right + 1]);
+        [[nodiscard]] std::int32_t square(std::int32_t offset) const {
+            return static_cast<std::int32_t>(offset * per_unit >> 32);
         }
-    }
+
+        /// The squares, last ones included, that hold every circle that might overlap `query`.
+        [[nodiscard]] Rect under(const Circle& query, Point origin) const {
+            const std::int32_t x = query.x - origin.x, z = query.z - origin.z, reach = query.radius + largest;
+            const auto within = [&](std::int32_t offset, std::int32_t count) {
+                return std::min(std::max(square(offset), 0), count - 1);
+            };
+            return {within(x - reach, columns), within(z - reach, rows), within(x + reach, columns),
+                    within(z + reach, rows)};
+        }
+    };
 
     template <class Visit>
     void for_each_slot(const Circle& query, const Visit& visit) const {
-        for_each_run(query, [&](std::uint32_t begin, std::uint32_t end) {
-            for (std::uint32_t slot = begin; slot < end; ++slot) {
-                if (overlap(query, circle_at(slot))) visit(slot);
+        for (const Level& level : levels_) {
+            const Rect squares = level.under(query, origin_);
+            for (std::int32_t z = squares.z0; z <= squares.z1; ++z) {
+                const std::uint32_t* row = &starts_[level.first + z * level.columns];
+                for (std::uint32_t slot = row[squares.x0]; slot < row[squares.x1 + 1]; ++slot) {
+                    if (overlap(query, circle_at(slot))) visit(slot);
+                }
             }
-        });
+        }
     }
 
     [[nodiscard]] Circle circle_at(std::uint32_t slot) const {
@@ -105,10 +108,10 @@ private:
     std::vector<Level> levels_;
     std::vector<std::uint32_t> starts_;  ///< The first slot of each square.
     // By slot. They are padded, so that a kernel may read past the last circle.
-    std::vector<std::int32_t> x_, z_, rank_;
-    std::vector<float> radius_;
-    std::vector<std::uint32_t> index_;
-    std::vector<std::uint32_t> squares_;  ///< Room for `build`.
+    Buffer<std::int32_t> x_, z_, rank_;
+    Buffer<float> radius_;
+    Buffer<std::uint32_t> index_;
+    Buffer<std::uint32_t> squares_;  ///< Room for `build`.
 };
 
 }  // namespace vegbake::impl

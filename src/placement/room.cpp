@@ -24,10 +24,13 @@ Circle key_circle(const World& world, SpeciesId species, Point at) {
 Circle Room::circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const {
     if (clash == Clash::key) return key_circle(*plan_.world, species, at);
     const SpeciesPlan& plan = plan_.species[species];
-    return {at.x, at.z, plan.grown(clash == Clash::crown ? plan.rules->radius : plan.rules->trunk_radius, scale)};
+    return {at.x, at.z,
+            plan.grown(clash == Clash::crown ? plan.rules->radius : plan.rules->trunk_radius, scale)};
 }
 
-Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier) : plan_(plan), layer_(layer) {
+Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
+           std::span<const Candidate> candidates)
+    : plan_(plan), layer_(layer), candidates_(candidates) {
     obstacles_[earlier_trunks].clash = Clash::trunk;
     obstacles_[own_keys].clash = obstacles_[earlier_keys].clash = Clash::key;
     for (const Plant& plant : earlier) {
@@ -44,25 +47,26 @@ Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier)
     }
 }
 
-void Room::stand(std::span<const Candidate> plants) {
-    own_ = plants;
-    circles_.resize(plants.size());
-    for (std::size_t i = 0; i < plants.size(); ++i) circles_[i] = {plants[i].at.x, plants[i].at.z, plants[i].radius};
-    obstacles_[own_crowns].tree.build(circles_);
+void Room::stand(std::span<const Circle> places) {
+    standing_ = places;
+    obstacles_[own_crowns].tree.build(places);
     if (layer_.bulk.key_cell == 0) return;
-    for (std::size_t i = 0; i < plants.size(); ++i) circles_[i] = key_circle(*plan_.world, plants[i].species, plants[i].at);
+    circles_.clear();
+    for (const Circle& place : places)
+        circles_.push_back(key_circle(*plan_.world, candidates_[place.rank].species, {place.x, place.z}));
     obstacles_[own_keys].tree.build(circles_);
 }
 
-void Room::keep_free(std::vector<Circle>& places, std::span<const Candidate> candidates) {
+void Room::keep_free(Buffer<Circle>& places, std::span<const Candidate> sized) {
     for (const Obstacles& obstacles : obstacles_) {
         if (obstacles.tree.empty()) continue;
         std::span<const Circle> queries = places;
         if (obstacles.clash != Clash::crown) {
             circles_.resize(places.size());
             for (std::size_t i = 0; i < places.size(); ++i) {
-                const Candidate& candidate = candidates[places[i].rank];
-                circles_[i] = circle_of(obstacles.clash, candidate.species, candidate.scale, {places[i].x, places[i].z});
+                const Candidate& candidate = sized[places[i].rank];
+                circles_[i] = circle_of(obstacles.clash, candidate.species, candidate.scale,
+                                        {places[i].x, places[i].z});
             }
             queries = circles_;
         }
@@ -84,12 +88,15 @@ Room::Blocker Room::blocker_of(const Candidate& candidate) const {
             if (!largest || found > *largest) largest = found;
         };
         obstacles.tree.for_each_overlap(
-            circle_of(obstacles.clash, candidate.species, candidate.scale, candidate.at), [&](std::uint32_t i) {
-                obstacles.plants.empty() ? consider(own_[i]) : consider(obstacles.plants[i]);
+            circle_of(obstacles.clash, candidate.species, candidate.scale, candidate.at),
+            [&](std::uint32_t i) {
+                obstacles.plants.empty() ? consider(candidates_[standing_[i].rank])
+                                         : consider(obstacles.plants[i]);
             });
         if (!largest) continue;
         const auto [radius, x, z, species] = *largest;
-        return {{obstacles.clash == Clash::key ? Outcome::Kind::key : Outcome::Kind::crowded, species}, Point{x, z}};
+        return {{obstacles.clash == Clash::key ? Outcome::Kind::key : Outcome::Kind::crowded, species},
+                Point{x, z}};
     }
     return {{Outcome::Kind::crowded, candidate.species}, std::nullopt};
 }

@@ -18,14 +18,16 @@ Circle key_circle(const World& world, SpeciesId species, Point at);
 
 class Room {
 public:
-    /// `earlier` holds the plants of earlier layers, and the hand-placed ones.
-    Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier);
+    /// `earlier` holds the plants of earlier layers, and the hand-placed ones. A place, below, is the circle
+    /// of one of the `candidates`, with that candidate's index for a rank.
+    Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
+         std::span<const Candidate> candidates);
 
-    /// Makes these the layer's own standing plants. They must outlive the next call.
-    void stand(std::span<const Candidate> plants);
+    /// Makes these the places of the layer's own standing plants. They must outlive the next call.
+    void stand(std::span<const Circle> places);
 
-    /// Keeps the places that are free. Each is a candidate's circle, with the candidate's index for a rank.
-    void keep_free(std::vector<Circle>& places, std::span<const Candidate> candidates);
+    /// Keeps the places that are free. Each has the scale of the one of `sized` that its rank indexes.
+    void keep_free(Buffer<Circle>& places, std::span<const Candidate> sized);
 
     struct Blocker {
         Outcome outcome;
@@ -49,10 +51,11 @@ private:
 
     const Plan& plan_;
     const Layer& layer_;
-    std::span<const Candidate> own_;
+    std::span<const Candidate> candidates_;
+    std::span<const Circle> standing_;
     std::array<Obstacles, 5> obstacles_;
-    std::vector<Circle> circles_;
-    std::vector<std::uint8_t> marks_;
+    Buffer<Circle> circles_;
+    Buffer<std::uint8_t> marks_;
 };
 
 }  // namespace vegbake::impl

@@ -33,22 +33,21 @@ void Scorer::close_gaps() {
         kept += lives;
     }
     batch_ = batch_.first(kept);
-    for (std::vector<double>* column : {&draws_, &chances_, &viabilities_}) column->resize(kept);
+    for (Buffer<double>* column : {&draws_, &chances_, &viabilities_}) column->resize(kept);
     lost_ = 0;
 }
 
 template <class Fails>
-void Scorer::drop(Outcome outcome, const Fails& fails) {
+void Scorer::drop(Outcome outcome, const Fails fails) {
     failed_.resize(batch_.size() + 1);
+    std::uint32_t* const failed = failed_.data();
     std::size_t count = 0;
-    for (std::uint32_t i = 0; i < batch_.size(); ++i) {
-        failed_[count] = i;
-        count += static_cast<std::size_t>(fails(i)) & static_cast<std::size_t>(!std::isnan(draws_[i]));
+    for (std::uint32_t i = 0, size = static_cast<std::uint32_t>(batch_.size()); i < size; ++i) {
+        failed[count] = i;
+        count += fails(i);
     }
-    for (const std::uint32_t i : std::span(failed_).first(count)) {
-        tally_->lose(batch_[i].species, batch_[i].at, outcome, batch_[i].tag);
-        draws_[i] = std::numeric_limits<double>::quiet_NaN();
-    }
+    tally_->lose_each(batch_, {failed, count}, outcome);
+    for (std::size_t i = 0; i < count; ++i) draws_[failed[i]] = std::numeric_limits<double>::quiet_NaN();
     lost_ += count;
     if (3 * lost_ > batch_.size()) {
         close_gaps();
@@ -56,8 +55,16 @@ void Scorer::drop(Outcome outcome, const Fails& fails) {
     }
 }
 
+template <class Fails>
+void Scorer::drop_if_alive(Outcome outcome, const Fails& fails) {
+    drop(outcome, [&](std::size_t i) {
+        return static_cast<int>(fails(i)) & static_cast<int>(!std::isnan(draws_[i]));
+    });
+}
+
 void Scorer::drop_unlucky(Outcome outcome) {
-    drop(outcome, [&](std::size_t i) { return draws_[i] >= chances_[i] * viabilities_[i]; });
+    drop(outcome, [draws = draws_.data(), chances = chances_.data(), viabilities = viabilities_.data()](
+                      std::size_t i) { return draws[i] >= chances[i] * viabilities[i]; });
 }
 
 void Scorer::score(const SpeciesPlan& species) {
@@ -66,8 +73,8 @@ void Scorer::score(const SpeciesPlan& species) {
     if (has_holes_) {
         const std::span<const double> heights = sampler.heights();
         const std::span<const Vec2> rises = sampler.gradients();
-        drop({Outcome::Kind::hole},
-             [&](std::size_t i) { return std::isnan(heights[i] + rises[i].x + rises[i].z); });
+        drop_if_alive({Outcome::Kind::hole},
+                      [&](std::size_t i) { return std::isnan(heights[i] + rises[i].x + rises[i].z); });
     }
     if (rules.presence && !batch_.empty()) {
         sample_presence(sampler, rules, chances_);
@@ -83,8 +90,12 @@ void Scorer::score(const SpeciesPlan& species) {
         multiply_by_share(sampler, rules, plan_.world->species[rival], viabilities_, chances_);
         drop_unlucky({Outcome::Kind::contest, rival});
     }
-    if (!rules.viability.empty()) {
-        for (std::size_t i = 0; i < batch_.size(); ++i) batch_[i].viability = viability_code(viabilities_[i]);
+    const Range lone_ages{rules.age.initial.low / rules.age.max,
+                          (rules.age.initial.high + species.steps) / rules.age.max};
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        Candidate& candidate = batch_[i];
+        candidate.viability = viability_code(viabilities_[i]);
+        if (!candidate.has_age) candidate.age = encode_share(mix(lone_ages, age_draw(candidate.id)));
     }
     for (std::size_t k = 0; k < rules.density.by.size() && !batch_.empty(); ++k) {
         fields_.multiply(species, batch_, {&rules.density.by[k], 1}, species.key_for(Purpose::density),
@@ -109,7 +120,7 @@ void Scorer::grow(const SpeciesPlan& species) {
         candidate.radius = species.grown(rules.radius, candidate.scale);
     }
     if (species.scales.low <= 0)
-        drop({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
+        drop_if_alive({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
 }
 
 void Scorer::keep_clear(const SpeciesPlan& species) {
@@ -117,26 +128,31 @@ void Scorer::keep_clear(const SpeciesPlan& species) {
     for (std::size_t k = 0; k < rules.keep_clear.size() && !batch_.empty(); ++k) {
         const Clearance& clearance = rules.keep_clear[k];
         const std::span<const double> distances = fields_.sampler().values(clearance.distance);
-        drop(outcome_of(Outcome::Kind::keep_clear, k), [&](std::size_t i) {
+        drop_if_alive(outcome_of(Outcome::Kind::keep_clear, k), [&](std::size_t i) {
             const double trunk = rules.trunk_radius * decode_scale(batch_[i].scale, species.scale_unit);
             return !(distances[i] > 0 && distances[i] >= clearance.metres + trunk);
         });
     }
 }
 
-void Scorer::score_and_grow(std::vector<Candidate>& candidates, Tally& tally) {
+bool Scorer::depends_on_place(const Layer& layer) const {
+    return has_holes_ || std::any_of(layer.species.begin(), layer.species.end(), [&](SpeciesId id) {
+               const Species& rules = *plan_.species[id].rules;
+               return rules.presence || !rules.viability.empty() || !plan_.species[id].rivals.empty() ||
+                      !rules.density.by.empty() || !rules.scale.by.empty() || !rules.keep_clear.empty();
+           });
+}
+
+void Scorer::score_and_grow(Buffer<Candidate>& candidates, Tally& tally) {
     tally_ = &tally;
     Candidate* end = candidates.data();
     for_each_batch(std::span(candidates), [&](std::span<Candidate> batch) {
         const SpeciesPlan& species = plan_.species[batch[0].species];
-        // Past the cap, the candidates sown are those with the lowest draws. So where the factors
-        // bring the density back under the cap, it is met.
-        const double sown_share = species.capped > 0 ? species.sown / (species.sown + species.capped) : 1;
         batch_ = batch;
         draws_.resize(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) {
             ensure(ground_.contains(batch[i].at), "a candidate lies beyond its layer's margin");
-            draws_[i] = life_draw(batch[i].id) * sown_share;
+            draws_[i] = life_draw(batch[i].id) * species.sown_share;
         }
         chances_.assign(batch.size(), 1);
         viabilities_.assign(batch.size(), 1);

@@ -20,7 +20,10 @@ public:
     Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground);
 
     /// Removes the candidates that do not live, and gives the rest viability, scale and radius.
-    void score_and_grow(std::vector<Candidate>& candidates, Tally& tally);
+    void score_and_grow(Buffer<Candidate>& candidates, Tally& tally);
+
+    /// False if a candidate of the layer that lives in one place would live the same in any other.
+    [[nodiscard]] bool depends_on_place(const Layer& layer) const;
 
 private:
     void score(const SpeciesPlan& species);
@@ -28,7 +31,9 @@ private:
     void keep_clear(const SpeciesPlan& species);
 
     template <class Fails>
-    void drop(Outcome outcome, const Fails& fails);
+    void drop(Outcome outcome, Fails fails);
+    template <class Fails>
+    void drop_if_alive(Outcome outcome, const Fails& fails);
     void drop_unlucky(Outcome outcome);
     void close_gaps();
 
@@ -41,8 +46,8 @@ private:
     // The current batch. A candidate that is lost stays in it, with NaN for its draw, until enough are
     // for it to pay to sample the fields again.
     std::span<Candidate> batch_;
-    std::vector<double> draws_, chances_, viabilities_, factors_;
-    std::vector<std::uint32_t> failed_;
+    Buffer<double> draws_, chances_, viabilities_, factors_;
+    Buffer<std::uint32_t> failed_;
     std::size_t lost_ = 0;
 };
 

@@ -10,8 +10,8 @@ namespace {
 constexpr int sowing_shift = 14;
 constexpr double square_metres = 16 * 16, cell_square_metres = 64 * 64;
 
-/// With fewer candidates in a cell, scoring them costs less than asking whether any can live.
-constexpr double worth_skipping = 48;
+/// With fewer candidates on some ground, scoring them costs less than bounding their chance.
+constexpr double worth_bounding = 32;
 
 struct SowingSquare {
     Point corner;
@@ -19,6 +19,9 @@ struct SowingSquare {
 
     [[nodiscard]] std::uint32_t count(double per_square_metre) const {
         return static_cast<std::uint32_t>(std::min(per_square_metre * square_metres + unit_high(hash), 4e9));
+    }
+    [[nodiscard]] Rect bounds() const {
+        return grid_square(corner.x >> square_shift, corner.z >> square_shift, square_shift);
     }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
     [[nodiscard]] Point place(std::uint64_t id) const {
@@ -38,82 +41,110 @@ void for_each_square(std::uint64_t key, const Rect& area, const Visit& visit) {
     }
 }
 
-/// One of a species' two supplies of candidates: lone plants, or the founders of groves.
-struct Supply {
-    std::uint64_t key = 0;
-    double per_square_metre = 0;
-    double family = 1;        ///< The mean number of candidates that each becomes.
-    std::int32_t extent = 0;  ///< How far from it they can lie.
-};
+double chance_bound(const Fields& fields, const Species& species, const Rect& area) {
+    return may_live(fields, species, area) ? 1 : 0;
+}
 
+/// Most candidates fall where their species has little chance. Those whose draw is above a bound on that
+/// chance need no scoring, but for one a square, which finds the reason on behalf of the others.
 class Sower {
 public:
     Sower(const Fields& fields, const SpeciesPlan& species, const Rect& area, const Tally& tally,
-          std::vector<Candidate>& out)
+          Buffer<Candidate>& out)
         : fields_(fields), species_(species), area_(area), tally_(tally), out_(out) {}
 
-    /// Calls `take` with the place and identity of each that could give a living plant in the area.
-    template <class Take>
-    void sow(const Supply& supply, const Take& take) {
-        if (supply.per_square_metre <= 0) return;
-        const bool skips = tally_.fates == nullptr &&
-                           supply.per_square_metre * supply.family * cell_square_metres >= worth_skipping;
-        const Rect near = grown(area_, supply.extent), cells = grid_cover(near, cell_shift);
-        for (Cell cell{cells.x0, cells.z0}; cell.z < cells.z1; ++cell.z) {
-            for (cell.x = cells.x0; cell.x < cells.x1; ++cell.x) {
-                const Rect ground = intersection(grown(bounds_of(cell), supply.extent), fields_.world().terrain.bounds);
-                if (skips && !may_live(fields_, *species_.rules, ground)) {
-                    sample_barren(supply, intersection(bounds_of(cell), tally_.area));
-                    continue;
+    void sow_lone(double per_square_metre) {
+        const std::uint64_t key = species_.key_for(Purpose::lone);
+        for_each_cell(area_, [&](const Rect& cell) {
+            const double in_cell = bound(cell, per_square_metre * cell_square_metres, 1);
+            for_each_square(key, intersection(cell, area_), [&](const SowingSquare& square) {
+                const std::uint32_t count = square.count(per_square_metre);
+                const double chance =
+                    in_cell > 0 ? bound(square.bounds(), per_square_metre * square_metres, in_cell) : 0;
+                chance > 0 ? sow_square(square, count, chance) : stand_in(square, square.id(0), count);
+            });
+        });
+    }
+
+    void sow_groves(double per_square_metre) {
+        const std::uint64_t key = species_.key_for(Purpose::grove);
+        const double founders = per_square_metre / std::max(species_.rules->groves->size, 1.0);
+        const std::int32_t extent = to_units_up(species_.grove_extent) + 1;
+        const Rect near = grown(area_, extent);
+        GroveSpreader spreader(species_);
+        for_each_cell(near, [&](const Rect& cell) {
+            const bool barren = bound(grown(cell, extent), per_square_metre * cell_square_metres, 1) == 0;
+            for_each_square(key, intersection(cell, near), [&](const SowingSquare& square) {
+                if (barren) return stand_in(square, square.id(0), square.count(per_square_metre));
+                for (std::uint32_t k = 0, count = square.count(founders); k < count; ++k) {
+                    const std::uint64_t id = square.id(k);
+                    if (near.contains(square.place(id))) spreader.spread(square.place(id), id, area_, out_);
                 }
-                for_each_square(supply.key, intersection(bounds_of(cell), near), [&](const SowingSquare& square) {
-                    for (std::uint32_t k = 0, count = square.count(supply.per_square_metre); k < count; ++k) {
-                        const std::uint64_t id = square.id(k);
-                        if (const Point at = square.place(id); near.contains(at)) take(at, id);
-                    }
-                });
-            }
-        }
+            });
+        });
     }
 
 private:
-    /// Where nothing can live, one candidate a square finds the reason on behalf of all.
-    void sample_barren(const Supply& supply, const Rect& ground) {
-        for_each_square(supply.key, ground, [&](const SowingSquare& square) {
-            const std::uint32_t count = square.count(supply.per_square_metre * supply.family);
-            const std::uint64_t id = square.id(0);
-            if (count == 0 || !ground.contains(square.place(id))) return;
-            out_.push_back({.at = square.place(id), .id = id, .tag = count, .species = species_.id});
-        });
+    template <class Visit>
+    static void for_each_cell(const Rect& area, const Visit& visit) {
+        const Rect cells = grid_cover(area, cell_shift);
+        for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
+            for (std::int32_t x = cells.x0; x < cells.x1; ++x) visit(bounds_of({x, z}));
+        }
+    }
+
+    /// `known` is a bound already.
+    [[nodiscard]] double bound(const Rect& ground, double candidates, double known) const {
+        if (tally_.fates != nullptr || candidates * known < worth_bounding) return known;
+        const Rect inside = intersection(ground, fields_.world().terrain.bounds);
+        return inside.empty() ? 0 : chance_bound(fields_, *species_.rules, inside);
+    }
+
+    void stand_in(const SowingSquare& square, std::uint64_t id, std::uint32_t count) {
+        if (count == 0 || !tally_.area.contains(square.place(id))) return;
+        out_.push_back({.at = square.place(id), .id = id, .tag = count, .species = species_.id});
+    }
+
+    void sow_square(const SowingSquare& square, std::uint32_t count, double chance) {
+        const std::size_t before = out_.size();
+        out_.resize(before + count + 1);
+        Candidate* next = &out_[before];
+        const Rect area = area_;
+        const double share = species_.sown_share;
+        const SpeciesId species = species_.id;
+        std::uint32_t hopeless = 0;
+        std::uint64_t last_hopeless = 0;
+        for (std::uint32_t k = 0; k < count; ++k) {
+            const std::uint64_t id = square.id(k);
+            const bool hopeful = life_draw(id) * share < chance;
+            *next = {.at = square.place(id), .id = id, .species = species};
+            next += static_cast<int>(hopeful) & static_cast<int>(area.contains(square.place(id)));
+            hopeless += hopeful ? 0 : 1;
+            last_hopeless = hopeful ? last_hopeless : id;
+        }
+        out_.resize(next - out_.data());
+        stand_in(square, last_hopeless, hopeless);
     }
 
     const Fields& fields_;
     const SpeciesPlan& species_;
     Rect area_;
     const Tally& tally_;
-    std::vector<Candidate>& out_;
+    Buffer<Candidate>& out_;
 };
 
 }  // namespace
 
 void sow(const Fields& fields, const SpeciesPlan& species, const Rect& area, Tally& tally,
-         std::vector<Candidate>& out) {
-    const std::optional<Groves>& groves = species.rules->groves;
-    const double lone = groves ? groves->lone : 1;
+         Buffer<Candidate>& out) {
+    const double lone = species.rules->groves ? species.rules->groves->lone : 1;
     Sower sower(fields, species, area, tally, out);
-    sower.sow({species.key_for(Purpose::lone), species.sown * lone}, [&](Point at, std::uint64_t id) {
-        out.push_back({.at = at, .id = id, .species = species.id, .age = lone_age(species, id)});
-    });
-    if (groves) {
-        const double size = std::max(groves->size, 1.0);
-        GroveSpreader spreader(species);
-        sower.sow({species.key_for(Purpose::grove), species.sown * (1 - lone) / size, size,
-                   to_units_up(species.grove_extent) + 1},
-                  [&](Point at, std::uint64_t id) { spreader.spread(at, id, area, out); });
-    }
+    if (lone > 0) sower.sow_lone(species.sown * lone);
+    if (lone < 1) sower.sow_groves(species.sown * (1 - lone));
     if (species.capped > 0 && tally.fates == nullptr) {
         for_each_square(species.key_for(Purpose::capped), tally.area, [&](const SowingSquare& square) {
-            tally.lose(species.id, square.place(square.id(0)), {Outcome::Kind::capped}, square.count(species.capped));
+            tally.lose(species.id, square.place(square.id(0)), {Outcome::Kind::capped},
+                       square.count(species.capped));
         });
     }
 }

@@ -15,6 +15,6 @@ namespace vegbake::impl {
 /// species, the square and k, and the density decides only how many are taken. So more density adds
 /// candidates and moves none.
 void sow(const Fields& fields, const SpeciesPlan& species, const Rect& area, Tally& tally,
-         std::vector<Candidate>& out);
+         Buffer<Candidate>& out);
 
 }  // namespace vegbake::impl

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "placement/candidate.h"
 #include "placement/funnel.h"
 
 namespace vegbake::impl {
@@ -42,6 +43,22 @@ struct Tally {
             }
         }
         losses.push_back({at, species, outcome, count});
+    }
+
+    /// Those at `indices` of a batch of one species, each with the candidates that it stands for.
+    void lose_each(std::span<const Candidate> batch, std::span<const std::uint32_t> indices,
+                   Outcome outcome) {
+        for (auto next = indices.begin(); next != indices.end();) {
+            const Candidate& first = batch[*next++];
+            const Rect together =
+                fates == nullptr ? intersection(area, bounds_of(cell_at(first.at))) : Rect{};
+            std::uint64_t count = first.tag;
+            if (together.contains(first.at)) {
+                for (; next != indices.end() && together.contains(batch[*next].at); ++next)
+                    count += batch[*next].tag;
+            }
+            lose(first.species, first.at, outcome, count);
+        }
     }
 };
 

@@ -12,10 +12,6 @@ double ramp(double inside, double fade) {
     return inside >= 0 ? 1 : 0;
 }
 
-double band_factor(const Response& band, double value) {
-    return std::min(ramp(value - band.min, band.fade_low), ramp(band.max - value, band.fade_high));
-}
-
 double clockwise(double from, double to) {
     const double turn = std::fmod(to - from, 360);
     return turn < 0 ? turn + 360 : turn;
@@ -48,7 +44,15 @@ auto with_function(const Response& response, const Use& use) {
         case Response::Kind::band: break;
     }
     if (response.wraps) return use([&](double value) { return bearing_band_factor(response, value); });
-    return use([&](double value) { return band_factor(response, value); });
+    // Most bands are hard, or have one limit. Those need less arithmetic for the same result.
+    const double min = response.min, max = response.max, low = response.fade_low, high = response.fade_high;
+    if (low <= 0 && high <= 0)
+        return use([=](double value) { return (value >= min ? 1.0 : 0.0) * (value <= max ? 1.0 : 0.0); });
+    if (high <= 0)
+        return use([=](double value) { return saturate((value - min) / low) * (value <= max ? 1.0 : 0.0); });
+    if (low <= 0)
+        return use([=](double value) { return saturate((max - value) / high) * (value >= min ? 1.0 : 0.0); });
+    return use([=](double value) { return saturate(std::min((value - min) / low, (max - value) / high)); });
 }
 
 }  // namespace
@@ -59,7 +63,7 @@ double respond(const Response& response, double value) {
 
 void multiply_by_response(const Response& response, std::span<const double> values,
                           std::span<double> products) {
-    with_function(response, [&](const auto& factor) {
+    with_function(response, [=](const auto factor) {
         for (std::size_t i = 0; i < products.size(); ++i) products[i] *= factor(values[i]);
     });
 }

@@ -61,7 +61,7 @@ TEST_CASE("The quadtree agrees with brute force in every kernel") {
                 tree.mark_overlapping(queries, marks);
                 CHECK(marks == overlapping);
                 marks.assign(count, 7);
-                tree.mark_outranked(std::less<>(), marks);
+                tree.mark_outranked(circles, std::less<>(), marks);
                 CHECK(marks == outranked);
 
                 std::vector<std::vector<std::uint32_t>> found(queries.size());
