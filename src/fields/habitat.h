@@ -25,8 +25,4 @@ void multiply_by_share(FieldSampler& sampler, const Species& species, const Spec
 /// worked out for a whole cell at once, and is then cheap for each world-aligned square of 16 m.
 double chance_bound(const Fields& fields, const Species& species, const Rect& area);
 
-inline bool may_live(const Fields& fields, const Species& species, const Rect& area) {
-    return chance_bound(fields, species, area) > 0;
-}
-
 }  // namespace vegbake::impl

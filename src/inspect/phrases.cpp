@@ -43,7 +43,7 @@ std::string rounded(double value) {
     const double size = std::abs(value);
     if (size < 1e-9) return "0";
     if (size < 100 || size > 1e15) return fmt::format("{:.3g}", value);
-    return (value < 0 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::round(size)));
+    return std::string(value < 0 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::round(size)));
 }
 
 std::string roughly(double count) {

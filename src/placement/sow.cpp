@@ -41,10 +41,6 @@ void for_each_square(std::uint64_t key, const Rect& area, const Visit& visit) {
     }
 }
 
-double chance_bound(const Fields& fields, const Species& species, const Rect& area) {
-    return may_live(fields, species, area) ? 1 : 0;
-}
-
 /// Most candidates fall where their species has little chance. Those whose draw is above a bound on that
 /// chance need no scoring, but for one a square, which finds the reason on behalf of the others.
 class Sower {

@@ -170,8 +170,9 @@ std::string starter_rules(const Exports& exports, const Exports::Heightmap& heig
                   upland_field(heightmap.heights) + cover_fields(exports)};
     const double key_cell = std::ceil(std::max(heightmap.size.x, heightmap.size.z) / 16'000) / 2;
     if (key_cell > SyncGrid().cell) {
-        blanks.ground += "\n" + commented(fmt::format(R"(  "sync": {{ "cell": {} }},)", key_cell),
-                                          "So that the keys of harvestable plants reach this far.");
+        blanks.ground += '\n';
+        blanks.ground += commented(fmt::format(R"(  "sync": {{ "cell": {} }},)", key_cell),
+                                   "So that the keys of harvestable plants reach this far.");
     }
     bool all_used = exports.region_maps.empty();
     for (const Exports::Layer& layer : exports.layers) {
