@@ -21,7 +21,7 @@ struct SowingSquare {
         return static_cast<std::uint32_t>(std::min(per_square_metre * square_metres + unit_high(hash), 4e9));
     }
     [[nodiscard]] Rect bounds() const {
-        return grid_square(corner.x >> square_shift, corner.z >> square_shift, square_shift);
+        return grid_square(corner.x >> sowing_shift, corner.z >> sowing_shift, sowing_shift);
     }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
     [[nodiscard]] Point place(std::uint64_t id) const {

@@ -77,5 +77,6 @@ def lush():
 @functools.cache
 def blender(density_max):
     """Blender's Poisson scatter on 2048 m of flat ground, 2 m apart. Only its generation is timed."""
-    return median_json(3, "blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-                       Path(__file__).with_name("blender_scatter.py"), "--", "--density-max", density_max)
+    return median_json(3, "blender", "--background", "--factory-startup", "--python-exit-code", "1",
+                       "--python", Path(__file__).with_name("blender_scatter.py"),
+                       "--", "--density-max", density_max)

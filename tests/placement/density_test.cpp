@@ -164,7 +164,7 @@ TEST_CASE("The funnel names the rule that took each candidate and adds up to the
     }
     CHECK(static_cast<double>(funnel.asked()) == Approx(asked).epsilon(0.005));
     CHECK(funnel.placed() == garden.plants.size());
-    CHECK(shares["outside \"in\""] == Approx(0.5).margin(0.01));
+    CHECK(shares["presence (\"in\")"] == Approx(0.5).margin(0.01));
     CHECK(shares["viability.z"] == Approx(0.375).margin(0.01));
     CHECK(shares["density.by.half"] == Approx(0.0625).margin(0.005));
     CHECK(shares["keep_clear.road"] == Approx(0.0625 * 32 / 256).margin(0.002));

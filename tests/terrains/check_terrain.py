@@ -145,7 +145,8 @@ def check_species(ground, species, plants):
         clear = metres + species["trunk_radius"] * plants["scale"]
         for share in (0, 0.25, 0.5, 0.75, 0.999):
             for angle in np.linspace(0, 2 * np.pi, 48):
-                near = ground.field(field, x + share * clear * np.cos(angle), z + share * clear * np.sin(angle))
+                out = share * clear
+                near = ground.field(field, x + out * np.cos(angle), z + out * np.sin(angle))
                 assert near.max() < 0.5, f"a plant is too near the {field}"
 
 

@@ -9,7 +9,8 @@ def measure():
     assert large_plants >= 100_000_000, f"the large world has only {large_plants} plants"
     small_cost, large_cost = small.cpu / small_plants * 1e9, large.cpu / large_plants * 1e9
     yield ("CPU a plant on 100 km² against 10 km²", f"{large_cost / small_cost:.2f} ×", "1.3 ×",
-           f"{large_plants:,} plants in {large.wall:.0f} s at {large_cost:.0f} ns; {small_cost:.0f} ns on 10 km²")
+           f"{large_plants:,} plants in {large.wall:.0f} s at {large_cost:.0f} ns; "
+           f"{small_cost:.0f} ns on 10 km²")
 
     maps = sum(path.stat().st_size for path in large_world.parent.iterdir()) / 2**20
     yield ("Its peak memory beyond the maps", f"{large.peak_mib - maps:.0f} MiB", "1024 MiB",
