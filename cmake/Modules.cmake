@@ -15,6 +15,10 @@ function(vegbake_configure target)
     # A fused multiply-add rounds once where other machines round twice.
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # It sees overlapping copies in `"text" + std::string` (GCC bug 105329).
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+      endif()
       # GCC 12's vectoriser fuses despite -ffp-contract=off.
       if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)

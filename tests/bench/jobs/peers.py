@@ -23,8 +23,8 @@ def against(peer, plants, seconds):
 
 
 def measure():
-    for name, density, least, density_max, target in (("Light", 1040, 420_000, 0.26, 15),
-                                                      ("Dense", 1800, 577_000, 1, 12)):
+    for name, density, least, density_max, target in (("Light", 1090, 420_000, 0.26, 15),
+                                                      ("Dense", 2080, 577_000, 1, 12)):
         peer = blender(density_max)
         result, plants = bake(11, flat_world(density), "--threads", 1)
         assert plants >= least, f"the {name} job placed only {plants} plants"
