@@ -12,7 +12,7 @@ namespace vegbake::test {
 
 struct RandomWorld {
     std::uint32_t seed = 0;
-    double size = 300;
+    double size = 360;
     double largest_radius = 2;
     std::uint32_t key_order = 0;        ///< Shuffles the keys of every object in the rule file.
     std::optional<impl::Vec2> repaint;  ///< Where a 12 m patch of the mask is inverted, from the corner.
