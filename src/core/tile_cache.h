@@ -39,12 +39,6 @@ public:
         return slot->tile;
     }
 
-    /// Frees a tile's memory early. Whoever holds the tile keeps it.
-    void forget(const TileKey& key) {
-        const std::lock_guard lock(mutex_);
-        if (const auto found = slots_.find(key); found != slots_.end()) erase(found);
-    }
-
 private:
     struct KeyHash {
         std::size_t operator()(const TileKey& key) const noexcept {

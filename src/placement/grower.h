@@ -19,7 +19,7 @@ struct Nursery {
     Plan plan;
     Fields fields;
     std::vector<HandPlaced> hand_placed;
-    std::vector<Buffer<Candidate>> rows;  ///< By species.
+    std::vector<Buffer<Candidate>> rows;       ///< By species.
     std::vector<std::uint64_t> signatures;     ///< By layer.
     std::shared_ptr<TileCache<Block>> blocks;  ///< Shared with earlier versions of the world.
 };
