@@ -37,6 +37,7 @@ export class App {
   #error = { title: '', text: '' };
   /** When the last save came, and how long the plants on screen took to bake. */
   #update = { edition: 0, start: 0, seconds: NaN, checked: false };
+  #checking = false;
   #stale = false;
   #scheduled = false;
   #addressTimer = 0;
@@ -153,6 +154,15 @@ export class App {
     if (explanation && this.#asked === place) this.#change(() => (this.#explanation = explanation));
   }
 
+  /** One at a time, since on a large world it takes longer than a quick series of saves. */
+  async #check() {
+    this.#checking = this.#update.checked = true;
+    const checkup = await this.#ask('check');
+    this.#checking = false;
+    if (checkup) showWarnings(checkup.warnings);
+    else this.#redraw();
+  }
+
   #loaded() {
     const update = this.#update;
     if (Number.isNaN(update.seconds) && !this.#scene?.plots.missing().some(({ visible }) => visible)) {
@@ -192,10 +202,7 @@ export class App {
     showError(title, text);
     if (text) return showStatus('error', 'Waiting for a fix');
     if (!scene) return;
-    if (!update.checked && !Number.isNaN(update.seconds)) {
-      update.checked = true;
-      this.#ask('check').then((checkup) => checkup && showWarnings(checkup.warnings));
-    }
+    if (!update.checked && !this.#checking && !Number.isNaN(update.seconds)) this.#check();
     const { progress } = scene.plots;
     if (progress < 1) return showStatus('baking', `Baking ${Math.floor(100 * progress)}%`, progress);
     if (!drawn || !scene.settled) return;
