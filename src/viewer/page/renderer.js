@@ -54,13 +54,15 @@ export class Renderer {
     this.sky = new Program(gl, SKY);
     this.terrain = new Program(gl, TERRAIN);
     this.plants = new PlantPainter(gl);
-    [this.hills, this.flat] = [1, HEIGHTS + 1].map((step) => {
+    const [hills, flat] = [1, HEIGHTS + 1].map((step) => {
       const layout = gl.createVertexArray(), indices = gridIndices(step);
       gl.bindVertexArray(layout);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
       gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
       return { layout, count: indices.length };
     });
+    this.hills = hills;
+    this.flat = flat;
     this.shadows = makeTexture(gl, gl.DEPTH_COMPONENT24, SHADOW_SIDE, SHADOW_SIDE);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
     this.shadowTarget = gl.createFramebuffer();
