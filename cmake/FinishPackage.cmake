@@ -10,8 +10,8 @@ endfunction()
 
 # Copies the licence of the Debian package that a library came from, under that package's name and version.
 function(copy_licence library folder)
-  get_filename_component(name "${library}" NAME)
-  execute_process(COMMAND dpkg-query --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX REPLACE "^/usr" "" path "${library}")  # A package may list either /lib or /usr/lib.
+  execute_process(COMMAND dpkg-query --search "${path}" "/usr${path}" OUTPUT_VARIABLE owner ERROR_QUIET)
   string(REGEX MATCH "^[^:]+" package "${owner}")
   if(NOT EXISTS "/usr/share/doc/${package}/copyright")
     message(WARNING "Found no licence for ${library}; add it to the archive before you pass that on")

@@ -5,6 +5,9 @@ if(NOT TARGET vegbake_viewer)  # It is optional.
   list(REMOVE_ITEM used viewer)
 endif()
 vegbake_module(cli USES ${used} LIBRARIES vegbake::vegbake CLI11::CLI11)
+if(WIN32)
+  set_source_files_properties(terminal.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # windows.h has many macros.
+endif()
 
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
 list(TRANSFORM commands REPLACE "\\.cpp$" "_command()")
