@@ -1,9 +1,7 @@
 #include "bake/square.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "format/layout.h"
+#include "format/xxh3.h"
 
 namespace vegbake::impl {
 namespace {

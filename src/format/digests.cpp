@@ -1,12 +1,10 @@
 #include "format/digests.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 
 #include "core/hash.h"
+#include "format/xxh3.h"
 
 namespace vegbake::impl {
 namespace {
