@@ -24,6 +24,12 @@ std::string why_none(const World& world, SpeciesId id, const Funnel& funnel) {
     return text;
 }
 
+/// Where the factors bring the density back under the cap, they thin the candidates, and the rest fit.
+bool cap_was_felt(const Funnel& funnel, std::uint64_t crowded) {
+    const std::uint64_t capped = funnel.count(Outcome::Kind::capped), sown = funnel.asked() - capped;
+    return capped > 0 && (20 * crowded > funnel.placed() || 20 * (funnel.placed() + crowded) > 19 * sown);
+}
+
 }  // namespace
 
 std::vector<std::pair<Outcome, std::uint64_t>> losses_of(const Funnel& funnel) {
@@ -51,7 +57,7 @@ std::vector<Warning> warn_of_losses(const World& world, std::span<const Funnel> 
         // A species with a density of 0 is there to be placed by hand, or to respawn.
         if (placed == 0 && whole && (species.density.base > 0 || species.pattern)) {
             warn("no_plants", "no plants; " + why_none(world, id, funnel));
-        } else if (funnel.count(Outcome::Kind::capped) > 0 && 20 * crowded > placed) {
+        } else if (cap_was_felt(funnel, crowded)) {
             warn("capped",
                  fmt::format(
                      "a density of {:g} a hectare would cover the ground more than twice over, so {} of {} "
@@ -60,9 +66,10 @@ std::vector<Warning> warn_of_losses(const World& world, std::span<const Funnel> 
         } else if (2 * crowded > placed && crowded >= 30) {
             warn("crowded",
                  fmt::format(
-                     "{} of the {} plants that the ground suits found no room; lower its density or its "
-                     "radius, or raise its priority",
-                     with_commas(crowded), with_commas(crowded + placed)));
+                     "{} of the {} plants that the ground suits found no room; {}, or raise its priority",
+                     with_commas(crowded), with_commas(crowded + placed),
+                     species.pattern ? "space it at least 1 cm more than twice its largest radius"
+                                     : "lower its density or its radius"));
         }
     }
     return warnings;

@@ -190,17 +190,17 @@ GridTile trace_rim(FieldSampler::State& state, const Zone& zone, const Rect& squ
     if (surely_has_no_rim(state.fields, zone, box_around(square, rim_overhang))) return {};
     const Details details = details_of(state.world, zone);
     std::vector<std::array<Comb, 2>> lattices;
-    if (zone.barren_for != nullptr) {
-        lattices.push_back({Comb{0, 2 * units_per_metre}, Comb{0, 2 * units_per_metre}});
-    } else {
-        for (const MapId map : details.maps) {
-            const MapAxes& axes = state.shared.map(map).axes;
-            const std::array lattice{comb_through(axes.x), comb_through(axes.z)};
-            if (std::find(lattices.begin(), lattices.end(), lattice) == lattices.end())
-                lattices.push_back(lattice);
-        }
-        if (lattices.empty()) lattices.emplace_back();
+    // A habitat has many inputs, so its terrain is probed sparsely. A painted trail can be a pixel wide.
+    const bool sparse = zone.barren_for != nullptr;
+    if (sparse) lattices.push_back({Comb{0, 2 * units_per_metre}, Comb{0, 2 * units_per_metre}});
+    for (const MapId map : details.maps) {
+        if (sparse && map == heightmap_id) continue;
+        const MapAxes& axes = state.shared.map(map).axes;
+        const std::array lattice{comb_through(axes.x), comb_through(axes.z)};
+        if (std::find(lattices.begin(), lattices.end(), lattice) == lattices.end())
+            lattices.push_back(lattice);
     }
+    if (lattices.empty()) lattices.emplace_back();
     RimTracer tracer(state.helper(), zone, square);
     for (const auto& [along_x, along_z] : lattices) tracer.probe_lattice(along_x, along_z);
     for (const FieldId shape : details.shapes) tracer.probe_shape(state.shared.shape(shape));

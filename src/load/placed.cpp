@@ -321,13 +321,15 @@ private:
         if (row.faulty) return;
         count_plants(row.place, ++draft_.placed_plants);
         const Vec2 given{row.numbers[PlacedRow::x].value_or(0), row.numbers[PlacedRow::z].value_or(0)};
-        PlacedPlant plant{.position = to_units(given),
-                          .y = number(row, PlacedRow::y, {-max_coordinate, max_coordinate}),
-                          .scale = number(row, PlacedRow::scale, {0.001, 254}),
-                          .viability = number(row, PlacedRow::viability, zero_to_one),
-                          .rotation = rotation(row),
-                          .color = color(row),
-                          .variant = variant(row)};
+        const double unit = scale_unit(species_);  // The file holds no scale outside these bounds.
+        PlacedPlant plant{
+            .position = to_units(given),
+            .y = number(row, PlacedRow::y, {-max_coordinate, max_coordinate}),
+            .scale = number(row, PlacedRow::scale, {decode_scale(0, unit), std::min(254 * unit, 254.0)}),
+            .viability = number(row, PlacedRow::viability, zero_to_one),
+            .rotation = rotation(row),
+            .color = color(row),
+            .variant = variant(row)};
         // An export may have rounded the greatest age up.
         const double oldest = species_.age.max, age = row.numbers[PlacedRow::age].value_or(0);
         plant.age = age > oldest && age < oldest * 1.001 ? oldest : number(row, PlacedRow::age, {0, oldest});

@@ -29,8 +29,13 @@ double mean_footprint(const SpeciesPlan& plan) {
         const double scale = plan.scale_by_age(plan.age_code(mix(ages, (i + 0.5) / samples)), 0.5);
         sum += scale * scale;
     }
-    double radius = species.radius;
-    for (const Factor& factor : species.scale.by) radius *= std::min(factor_range(factor.response).high, 1.0);
+    // Where `by` makes plants small, more of them fit. The bound keeps the work bounded where it does not.
+    Range by{1, 1};
+    for (const Factor& factor : species.scale.by) {
+        const Range factors = factor_range(factor.response);
+        by = {by.low * factors.low, by.high * factors.high};
+    }
+    const double radius = species.radius * std::min(std::max(by.low, by.high / 4), 1.0);
     return pi * radius * radius * sum / samples;
 }
 

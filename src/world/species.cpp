@@ -25,7 +25,10 @@ Range scale_range(const Species& species) {
 
 double scale_unit(const Species& species) {
     const Range range = scale_range(species);
-    return range.low == range.high && range.low > 0 ? range.low : 1;
+    if (range.low == range.high && range.low > 0) return range.low;
+    double unit = 1;
+    while (range.high > 0 && range.high < unit / 8) unit /= 8;
+    return unit;
 }
 
 double largest_sown_scale(const Species& species) {

@@ -181,7 +181,8 @@ struct Species {
 /// The least and the most scale that the rules give, before rounding. Hand-placed plants aside.
 Range scale_range(const Species& species);
 
-/// What scale codes are multiples of: the scale itself where the rules make it constant, or else 1.
+/// What scale codes are multiples of: the scale itself where the rules make it constant, or else 1,
+/// or less for a model that is scaled far down.
 double scale_unit(const Species& species);
 
 /// The largest stored scale that the rules give. Hand-placed plants aside.

@@ -59,6 +59,13 @@ TEST_CASE("A species with no plants gets a warning that names the rule") {
 TEST_CASE("A density that cannot fit gets a warning") {
     CHECK_THAT(Plot(R"("a": {"density": 5000, "radius": 1})").bake().err, has_text("found no room"));
     CHECK_THAT(Plot(R"("a": {"density": 1e6, "radius": 1})").bake().err, has_text("more than twice over"));
+    CHECK_THAT(
+        Plot(
+            R"("a": {"density": 1e5, "radius": 4, "scale": {"by": {"x": {"curve": [[500, 0.01], [600, 1]]}}}})")
+            .bake()
+            .err,
+        has_text("capped"));
+    CHECK_THAT(Plot(R"("a": {"pattern": {"grid": 2.2}, "radius": 1.1})").bake().err, has_text("1 cm more"));
 }
 
 TEST_CASE("A failed expectation still writes the file and a partial bake skips it") {

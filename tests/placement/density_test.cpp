@@ -169,3 +169,10 @@ TEST_CASE("The funnel names the rule that took each candidate and adds up to the
     CHECK(shares["density.by.half"] == Approx(0.0625).margin(0.005));
     CHECK(shares["keep_clear.road"] == Approx(0.0625 * 32 / 256).margin(0.002));
 }
+
+TEST_CASE("Plants that their ground makes small reach a density at which large ones would not fit") {
+    const Garden garden(plane(
+        200,
+        R"("species": {"a": {"density": 10000, "radius": 2, "scale": {"by": {"x": {"curve": [[500, 0.05], [600, 1]]}}}}})"));
+    CHECK(garden.count("a") == Approx(40'000).epsilon(0.02));
+}

@@ -248,3 +248,42 @@ TEST_CASE("Rules that no machine could bake are refused by name") {
     CHECK_THROWS_WITH(refusal(100'000, R"("density": 1e5, "radius": 0.1)"), has_text("about 1e+11 plants"));
     CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(35).margin(5));
 }
+
+TEST_CASE("A plateau painted exactly at a hard limit is inside it") {
+    const auto [level, band] =
+        GENERATE(table<int, std::string>({{51, R"({"max": 0.2})"},
+                                          {51, R"({"min": 0.2})"},
+                                          {153, R"({"min": 0.6, "max": 0.6})"},
+                                          {204, R"({"min": 0.1, "max": 0.8, "fade": [0.1, 0]})"}}));
+    MemoryFiles files;
+    files.add("height.r32", painted(100, 2, [](double, double) { return 0; }));
+    files.add("paint.r8", own_bytes(std::string(16, static_cast<char>(level))));
+    const Garden garden(world_from(
+        files, R"({"terrain": {"size": [100, 100], "heightmap": "height.r32"}, "maps": {"paint": "paint.r8"},
+        "species": {"a": {"density": 1000, "radius": 0.1, "viability": {"paint": )" +
+                   band + "}}}}"));
+    CHECK(garden.count("a") == Approx(1000).epsilon(0.03));
+}
+
+TEST_CASE("Plants get smaller beside a painted trail that is narrower than a metre") {
+    MemoryFiles files;
+    files.add("height.r32", painted(64, 2, [](double, double) { return 0; }));
+    files.add("trail.r32", painted(64, 129, [](double x, double) { return x == 31 || x == 31.5 ? 1 : 0; }));
+    const Garden garden(world_from(files, R"({"terrain": {"size": [64, 64], "heightmap": "height.r32"},
+        "maps": {"trail": {"file": "trail.r32", "sampling": "vertex"}}, "species": {"a": {"density": 9000, "radius": 0.1,
+        "viability": {"trail": false}, "scale": {"by": {"edge": {"curve": [[0, 0.2], [8, 1]]}}}}}})"));
+    CHECK(garden.count("a") > 3000);
+    CHECK(all_plants(garden, [&](const Plant& plant) {
+        return garden.scale(plant) ==
+               Approx(std::min(0.2 + 0.1 * std::abs(to_metres(plant.x) - 31.25), 1.0)).margin(0.1);
+    }));
+}
+
+TEST_CASE("Very small scales are stored within 1 percent and one that cannot be is refused") {
+    const Garden garden = dressed(R"("scale": {"base": 0.001, "young": 1, "old": 2})");
+    CHECK(all_plants(garden, [&](const Plant& plant) {
+        return garden.scale(plant) == Approx(0.001 + 0.0001 * garden.age(plant)).epsilon(0.01).scale(0);
+    }));
+    CHECK_THROWS_WITH(dressed(R"("scale": 0.01, "placed": [{"x": 1, "z": 1, "scale": 3}])"),
+                      has_text("2.54"));
+}
