@@ -11,10 +11,10 @@
 namespace vegbake::impl {
 namespace {
 
-constexpr int square_shift = 14;  ///< 16 m.
+constexpr int bound_shift = 14;  ///< 16 m.
 
 Rect square_of(Cell cell, int index) {
-    return grid_square(4 * cell.x + index % 4, 4 * cell.z + index / 4, square_shift);
+    return grid_square(4 * cell.x + index % 4, 4 * cell.z + index / 4, bound_shift);
 }
 
 class NoPlants : public PlantQuery {
@@ -25,7 +25,7 @@ public:
 /// A distance changes no faster than the place does, so a few samples bound it wherever the square
 /// is surely outside its target.
 void tighten_distances(const Fields& fields, FieldId id, Cell cell, CellBounds& bounds) {
-    constexpr std::int32_t step = 1 << (square_shift - 2);
+    constexpr std::int32_t step = 1 << (bound_shift - 2);
     const std::vector<FieldId>& parts = fields.state().distance_parts[id];
     std::vector<int> squares;
     std::vector<Point> points;
@@ -116,7 +116,7 @@ double most_chance_in_cell(const Fields& fields, const Species& species, Species
     Fields::State& shared = fields.state();
     const auto bounds = shared.store->bounds.get({derive(shared.own_signature, 1, id), cell.x, cell.z},
                                                  [&] { return chances_in_cell(fields, species, cell); });
-    const Rect squares = grid_cover(area, square_shift);
+    const Rect squares = grid_cover(area, bound_shift);
     double most = 0;
     for (std::int32_t z = squares.z0; z < squares.z1; ++z) {
         for (std::int32_t x = squares.x0; x < squares.x1; ++x)

@@ -27,6 +27,8 @@ describe() {
         runner=qemu-aarch64
         ;;
     windows)
+        # At -O0 every inline function has a section, and MinGW's ar takes many minutes over them.
+        flags=-O1
         packages=(g++-mingw-w64-x86-64-posix wine wine64) compiler=x86_64-w64-mingw32-g++-posix
         options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_EXE_LINKER_FLAGS=-static)
         runner="env LC_ALL=C.UTF-8 WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPREFIX='$out/wine' wine"
