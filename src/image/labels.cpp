@@ -83,6 +83,17 @@ struct Swatches {
         return true;
     }
 
+    /// The first listed colour that a blend from `ground` through `color` leads to, or 0.
+    [[nodiscard]] std::uint8_t beyond(const Rgb& color, std::uint8_t ground) const {
+        std::uint8_t best = 0;
+        for (std::size_t index = 1; index < colors.size(); ++index) {
+            const auto label = static_cast<std::uint8_t>(index);
+            if (!lies_between(color, colors[ground], colors[label], tolerance + 1)) continue;
+            if (best == 0 || rank(color, label) < rank(color, best)) best = label;
+        }
+        return best;
+    }
+
 private:
     /// Ties go by colour, so that the order of the rules' keys does not matter.
     [[nodiscard]] std::tuple<int, int, Rgb> rank(const Rgb& color, std::uint8_t label) const {
@@ -186,7 +197,8 @@ private:
         std::size_t count = 0;
         std::array<bool, ray_steps.size()> stopped{};
         std::array<std::uint8_t, ray_steps.size() * ray_length> passed{};
-        std::size_t passed_count = 0;
+        std::array<std::uint32_t, ray_steps.size() * ray_length> blends{};
+        std::size_t passed_count = 0, blend_count = 0;
 
         for (std::int32_t steps = 1; steps <= ray_length; ++steps) {
             const std::size_t before = count;
@@ -196,6 +208,7 @@ private:
                 const std::uint8_t label = matches_[index(to)];
                 stopped[ray] = solid_[index(to)] != 0;
                 if (stopped[ray] && label == own) return own;
+                if (label == 0 && !stopped[ray]) blends[blend_count++] = colors_[index(to)];
                 if (label == 0) continue;
                 if (!stopped[ray]) {
                     passed[passed_count++] = label;
@@ -211,7 +224,7 @@ private:
         }
         const ByteView around(met.data(), count), nearby(passed.data(), passed_count);
         for (const std::uint8_t ground : around) {
-            const std::uint8_t label = stroke_label(color, own, ground, nearby);
+            const std::uint8_t label = stroke_label(color, own, ground, nearby, {blends.data(), blend_count});
             if (label != own) return label;
         }
         return own == 0 && is_gradual(at) && is_fading(color, around, nearby)
@@ -241,14 +254,27 @@ private:
     }
 
     /// A thin soft stroke has no solid core: its colour is the furthest from the ground's nearby.
+    /// Where unlisted `blends` go further still, the rays missed the core, and it is what they lead to.
     [[nodiscard]] std::uint8_t stroke_label(const Rgb& color, std::uint8_t own, std::uint8_t ground,
-                                            ByteView nearby) const {
+                                            ByteView nearby, std::span<const std::uint32_t> blends) const {
         const auto contrast = [&](std::uint8_t label) {
             return color_gap(swatches_.colors[label], swatches_.colors[ground]);
         };
         std::array pair{ground, ground};
         for (const std::uint8_t label : nearby) {
             if (contrast(label) > contrast(pair[1])) pair[1] = label;
+        }
+        if (const std::uint8_t seen = pair[1] != ground ? pair[1] : own; seen != 0) {
+            const Rgb &base = swatches_.colors[ground], &passed = swatches_.colors[seen];
+            Rgb peak = passed;
+            for (const std::uint32_t blend : blends) {
+                if (color_gap(unpacked(blend), base) > color_gap(peak, base)) peak = unpacked(blend);
+            }
+            const std::uint8_t core = peak != passed ? swatches_.beyond(peak, ground) : 0;
+            if (core != 0 &&
+                lies_between(passed, base, swatches_.colors[core], 2 * swatches_.tolerance + 1)) {
+                pair[1] = core;
+            }
         }
         const bool mixed = pair[1] != ground && pair[1] != own && swatches_.explains(color, own, pair);
         return mixed ? swatches_.nearest(color, pair) : own;

@@ -1,4 +1,5 @@
 // Headerless files.
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -89,24 +90,70 @@ std::array<std::int64_t, 2> raw_size(std::size_t file_size, const RawKind& kind,
         with_commas(file_size), kind.name, kind.name);
 }
 
-/// The mean step between neighbours, over the mean distance from the mean. Floats count by their bits.
-double raw_roughness(ByteView file, RawLayout::Type type, bool big_endian) {
+/// The bits of the probed samples, as read in one byte order.
+std::vector<std::uint32_t> probed_bits(ByteView file, RawLayout::Type type, bool big_endian) {
     const std::size_t bytes = kind_of(type).bytes;
-    std::vector<double> values;
-    double steps = 0, sum = 0, spread = 0;
+    const bool is_signed = type == RawLayout::Type::i16;
+    std::vector<std::uint32_t> samples;
     for (const ByteView run : probe_runs(file)) {
         for (std::size_t at = 0; at + bytes <= run.size(); at += bytes) {
             std::uint32_t bits = 0;
             std::memcpy(&bits, &run[at], bytes);
+            // A void of -32768, in either order, would pass for a cliff.
+            if (is_signed && (bits == 0x8000 || bits == 0x0080)) continue;
             if (big_endian) bits = swapped(bits) >> (32 - 8 * bytes);
-            const double value = type == RawLayout::Type::i16 ? bits ^ 0x8000 : bits;
-            if (at > 0) steps += std::abs(value - values.back());
-            values.push_back(value);
-            sum += value;
+            samples.push_back(is_signed ? bits ^ 0x8000 : bits);
         }
     }
-    for (const double value : values) spread += std::abs(value - sum / static_cast<double>(values.size()));
-    return spread > 0 ? steps / spread : 0;
+    return samples;
+}
+
+std::vector<std::uint32_t> distinct_bits(std::vector<std::uint32_t> samples) {
+    std::sort(samples.begin(), samples.end());
+    samples.erase(std::unique(samples.begin(), samples.end()), samples.end());
+    return samples;
+}
+
+/// Counts the different floats that no map holds. A huge one counts half, since it may mark holes.
+std::size_t float_oddness(const std::vector<std::uint32_t>& samples) {
+    std::size_t oddness = 0;
+    for (const std::uint32_t bits : distinct_bits(samples)) {
+        float value = 0;
+        std::memcpy(&value, &bits, sizeof value);
+        if (value != 0 && std::abs(value) < 1e-20F) oddness += 2;
+        if (std::isnan(value) || std::abs(value) > 1e20F) oddness += 1;
+    }
+    return oddness;
+}
+
+struct Roughness {
+    double steps = 0;     ///< The sum of the steps between neighbours.
+    double relative = 0;  ///< That, over the sum of the distances from the mean.
+};
+
+Roughness raw_roughness(const std::vector<std::uint32_t>& samples) {
+    double steps = 0, sum = 0, spread = 0;
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        if (at > 0) steps += std::abs(static_cast<double>(samples[at]) - samples[at - 1]);
+        sum += samples[at];
+    }
+    for (const double value : samples) spread += std::abs(value - sum / static_cast<double>(samples.size()));
+    return {steps, spread > 0 ? steps / spread : 0};
+}
+
+bool looks_swapped(ByteView file, RawLayout::Type type, bool big_endian) {
+    const std::vector<std::uint32_t> read = probed_bits(file, type, big_endian),
+                                     other = probed_bits(file, type, !big_endian);
+    if (type == RawLayout::Type::f32) return float_oddness(read) > 4 * float_oddness(other) + 1;
+    const Roughness as_read = raw_roughness(read), as_other = raw_roughness(other);
+    if (as_read.relative > 3 * as_other.relative) return true;
+    // A swap inflates the spread too, so the plain steps count as well. They tell nothing of a few
+    // flat levels, nor of 8-bit data that was shifted into wider unsigned samples.
+    const bool shifted = type != RawLayout::Type::i16 &&
+                         std::all_of(read.begin(), read.end(),
+                                     [&](std::uint32_t bits) { return (bits & 255) == (read[0] & 255); });
+    return type != RawLayout::Type::f16 && !shifted && as_read.steps > 8 * as_other.steps &&
+           distinct_bits(read).size() >= 32;
 }
 
 void convert_row(const StoredRows& rows, const std::uint8_t* from, std::uint8_t* to, std::size_t count) {
@@ -160,8 +207,7 @@ Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout&
     Image image = decode_rows(
         file, "raw", {0, static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1, type, big},
         need);
-    if (kind.bytes > 1 && width * height >= 64 &&
-        raw_roughness(file.view, type, big) > 3 * raw_roughness(file.view, type, !big)) {
+    if (kind.bytes > 1 && width * height >= 64 && looks_swapped(file.view, type, big)) {
         image.warnings.push_back(
             {"byte_swap",
              fmt::format(

@@ -75,6 +75,47 @@ void set_scale(const Channel& channel, const ImageSource& source, Raster& raster
     raster.offset += source.offset.value_or(0);
 }
 
+/// Float heights that can only be a marker of holes, which neither the file nor the rules declare.
+void refuse_stray_markers(const Image& image, const Channel& channel, const Raster& raster,
+                          const ImageSource& source) {
+    // In the wrong byte order any value turns up, and that warning names the cure.
+    if (std::any_of(image.warnings.begin(), image.warnings.end(),
+                    [](const Warning& warning) { return warning.code == "byte_swap"; })) {
+        return;
+    }
+    const bool guess = !source.nodata && !channel.samples.nodata && std::abs(raster.scale) >= 1;
+    const double limit = 1e6 / std::abs(raster.scale), usual_below = std::min(limit, 9999.0);
+    const bool mapped = image.format == "raw" || image.format == "PFM";
+    const Rect area = filled_pixels(image, raster);
+    for (std::int32_t z = area.z0; z < area.z1; z += mapped ? sampling_row_step(raster) : 1) {
+        for (std::int32_t x = area.x0; x < area.x1; ++x) {
+            const auto sample = peek<float>(sample_address(raster, x, z));
+            if (std::abs(sample) < usual_below || std::isnan(raster.typed_at<float>(x, z))) continue;
+            const bool marker = sample == -9999 || sample == -32767 || sample == -32768 || sample == -99999;
+            if (std::abs(sample) <= limit && !(guess && marker)) continue;
+            throw input_error(
+                R"(pixel {1},{2} holds {0}, which is no likely height; if it marks holes, set "nodata": {0}, or else {3})",
+                sample, x, z,
+                std::abs(sample) > limit ? R"(give a "scale" that keeps heights within 1,000,000 m)"
+                                         : R"(set "nodata" to a value that the file does not hold)");
+        }
+    }
+}
+
+/// 8-bit heights in the high byte are as smooth in either order, but the wrong one flattens them.
+void warn_of_empty_high_bytes(const Channel& channel, const ImageSource& source,
+                              std::vector<Warning>& warnings) {
+    const Raster& samples = channel.samples;
+    if (samples.type != SampleType::u16 || std::int64_t{samples.width} * samples.height < 64) return;
+    const std::optional<Range> range = sampled_range(samples);
+    if (!range || range->high > 255 || range->high - range->low < 32) return;
+    warnings.push_back(
+        {"byte_swap",
+         fmt::format(
+             R"(its samples stay under 256 of 65535, so the terrain is almost flat; set "raw": {{ "endian": "{}" }})",
+             source.raw && source.raw->big_endian.value_or(false) ? "little" : "big")});
+}
+
 /// These judge a whole image, so they say nothing about one that was read in part.
 void warn_of_values(const Channel& channel, const Raster& raster, const ImageSource& source,
                     std::vector<Warning>& warnings) {
@@ -120,6 +161,12 @@ Raster map_values(const Image& image, const ImageSource& source, std::vector<War
     Raster raster = channel.samples;
     raster.nodata = hole_marker(image, raster, source);
     set_scale(channel, source, raster);
+    if (source.use == ImageSource::Use::height) {
+        if (raster.type == SampleType::f32) refuse_stray_markers(image, channel, raster, source);
+        if (image.format == "raw" && source.range && !image.filled && image.warnings.empty()) {
+            warn_of_empty_high_bytes(channel, source, warnings);
+        }
+    }
     if (!image.filled) warn_of_values(channel, raster, source, warnings);
     return raster;
 }

@@ -98,6 +98,37 @@ TEST_CASE("a soft dab and a thin soft stroke leave no ring of a third region") {
     CHECK(labels_in(labelled(painted(80, stroke))) == std::set{is_forest, is_sand});
 }
 
+TEST_CASE("a soft dab with a tiny core or none leaves no ring of a third region") {
+    for (const double radius : {7.0, 8.0, 9.0, 10.0, 12.0}) {
+        const auto inside = [&](int x, int z) { return radius - std::hypot(x - 40.3, z - 40.2); };
+        const auto ramp = [&](int x, int z) { return blend(forest, sand, 0.5 + inside(x, z) / 16); };
+        const auto blur = [&](int x, int z) {
+            return blend(forest, sand, 0.5 + std::erf(inside(x, z) / 5.66) / 2);
+        };
+        for (const Painter& paint : {Painter(ramp), Painter(blur)}) {
+            INFO("radius " << radius);
+            const MapResult map = labelled(painted(80, paint));
+            CHECK(labels_in(map) == std::set{is_forest, is_sand});
+            CHECK(compared(map, 80, 80, [&](int x, int z, int) -> double {
+                      if (std::abs(inside(x, z)) < 1) return map.raster.at(x, z);
+                      return inside(x, z) > 0 ? is_sand : is_forest;
+                  }) == "exact");
+        }
+    }
+    const MapResult stroke = labelled(painted(80, [](int x, int z) {
+        const double across = x - 40 + (std::clamp(z, 20, 60) - 40) * 0.1;
+        return blend(forest, sand, (std::erf((across + 8) / 5.66) - std::erf((across - 8) / 5.66)) / 2);
+    }));
+    CHECK(labels_in(stroke) == std::set{is_forest, is_sand});
+}
+
+TEST_CASE("a small soft dab of the colour between two others stays") {
+    const MapResult map = labelled(
+        painted(80, [](int x, int z) { return blend(meadow, forest, std::hypot(x - 40, z - 40) / 8); }));
+    CHECK(labels_in(map) == std::set{is_forest, is_meadow});
+    CHECK(map.raster.at(40, 40) == is_meadow);
+}
+
 TEST_CASE("the blurred tip of a region leaves no pixel without one") {
     const MapResult map = labelled(painted(120, [](int x, int z) {
         return blend(forest, sand,

@@ -162,6 +162,76 @@ TEST_CASE("the wrong byte order is warned of and the right one is not") {
     CHECK(warnings_of(map_of({"a.r16"}, make_raw(65, 65, "u16", false, high_byte_only))).empty());
 }
 
+TEST_CASE("a rugged big-endian DEM in whole metres is warned of with or without voids") {
+    const ImageSource source{.path = "a.raw", .raw = impl::RawLayout{{}, RawType::i16}};
+    for (const bool voids : {false, true}) {
+        for (const double mean : {130.0, 900.0}) {
+            const Truth dem = [&](int x, int z, int) {
+                if (voids && x % 20 == 7) return -32768.0;
+                return std::round(mean + 90 * std::sin(x / 5.0) * std::cos(z / 7.0));
+            };
+            CHECK(warnings_of(map_of(source, make_raw(97, 97, "i16", false, dem))).empty());
+            CHECK_THAT(warnings_of(map_of(source, make_raw(97, 97, "i16", true, dem))),
+                       has_text("byte_swap"));
+        }
+    }
+}
+
+TEST_CASE("8-bit heights in the wrong byte of 16 are warned of") {
+    const Truth shifted = [](int x, int z, int) { return 256 * std::floor(dunes(x, z, 0) / 256); };
+    ImageSource source = as_heights("a.r16");
+    source.range = {0, 100};
+    CHECK(warnings_of(map_of(source, make_raw(65, 65, "u16", false, shifted))).empty());
+    CHECK_THAT(warnings_of(map_of(source, make_raw(65, 65, "u16", true, shifted))),
+               has_text("byte_swap") && has_text(R"("endian": "big")"));
+}
+
+TEST_CASE("clean float ramps are warned of only in the wrong byte order") {
+    const ImageSource source = as_heights("a.r32");
+    for (const int side : {129, 256, 257}) {
+        for (const Truth& truth :
+             std::vector<Truth>{[](int x, int, int) { return x * 0.5; }, [](int x, int, int) { return x; },
+                                [](int x, int, int) { return std::abs(x - 128) * 0.5; },
+                                [](int x, int, int) { return x > 60 ? 10 : 0; },
+                                [](int x, int z, int) { return dunes(x, z, 0) / 7; }}) {
+            INFO(side << " square, " << truth(99, 0, 0));
+            CHECK(warnings_of(map_of(source, make_raw(side, side, "f32", false, truth))).empty());
+            CHECK_THAT(warnings_of(map_of(source, make_raw(side, side, "f32", true, truth))),
+                       has_text("byte_swap"));
+        }
+    }
+}
+
+TEST_CASE("float heights with an undeclared marker are refused until nodata names it") {
+    for (const auto& [marker, text] :
+         std::vector<std::pair<double, std::string>>{{3.4028235e38, "3.4028235e+38"},
+                                                     {1e30, "1e+30"},
+                                                     {-3.4e38, "-3.4e+38"},
+                                                     {-9999, "-9999"},
+                                                     {-32767, "-32767"},
+                                                     {-32768, "-32768"}}) {
+        const double stored = std::min<double>(marker, std::numeric_limits<float>::max());
+        const std::string file =
+            make_raw(16, 16, "f32", false, [&](int x, int z, int) { return x > 4 && z > 2 ? stored : 50; });
+        ImageSource source = as_heights("a.r32");
+        CHECK_THAT(refusal(map_of(source, file)), has_text("pixel 5,3") && has_text("\"nodata\": " + text));
+        CHECK_FALSE(map_of({"a.r32"}, file).error);
+        source.nodata = marker;
+        CHECK(compared(map_of(source, file), 16, 16,
+                       [](int x, int z, int) { return x > 4 && z > 2 ? std::nan("") : 50; }) == "exact");
+    }
+}
+
+TEST_CASE("deep or finely scaled float heights are not taken for markers") {
+    ImageSource source = as_heights("a.r32");
+    CHECK(listed(map_of(source, four_floats({-10'900, 21'000, 0, 1}))) == "-10900 21000 0 1");
+    source.nodata = -1;
+    CHECK(listed(map_of(source, four_floats({-9999, 2, 0, 1}))) == "-9999 2 0 1");
+    source.nodata = {};
+    source.scale = 0.001;
+    CHECK(listed(map_of(source, four_floats({-9999, 8e6, 0, 1000}))) == "-9.999 8000 0 1");
+}
+
 TEST_CASE("float heights between 0 and 1 ask for a range") {
     ImageSource source = as_heights("a.r32");
     CHECK_THAT(warnings_of(map_of(source, four_floats({0, 0.2, 1, NAN}))),
