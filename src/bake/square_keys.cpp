@@ -99,7 +99,11 @@ std::vector<std::uint64_t> square_keys(const World& world, const Header& header,
     const SquareGrid grid(header.area.front());
     std::vector<std::uint64_t> keys(grid.size());
     const std::uint64_t rules = split_rules(world, [&](const Rect& bounds, std::uint64_t hash) {
-        grid.for_each_meeting(grown(bounds, to_units_up(reach.metres + 1)),
+        // The reach ends at the terrain's width, so a shape beyond the terrain counts as on its edge.
+        const Rect& terrain = world.terrain.bounds;
+        const Rect near{std::min(bounds.x0, terrain.x1 - 1), std::min(bounds.z0, terrain.z1 - 1),
+                        std::max(bounds.x1, terrain.x0 + 1), std::max(bounds.z1, terrain.z0 + 1)};
+        grid.for_each_meeting(grown(near, to_units_up(reach.metres + 1)),
                               [&](std::size_t i) { keys[i] = derive(keys[i], hash); });
     });
     std::uint64_t common = derive(derive(square_layout, version()), format_version);

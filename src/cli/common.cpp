@@ -1,5 +1,6 @@
 #include "cli/common.h"
 
+#include "cli/terminal.h"
 #include "io/files.h"
 
 namespace vegbake::impl {
@@ -21,6 +22,9 @@ std::optional<Rect> region_from(const Arguments& arguments) {
 void refuse_overwriting(std::span<const std::string> outputs, std::span<const std::string> inputs) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         if (outputs[i].empty()) continue;
+        if (outputs[i] == "-")
+            throw input_error("- is no file; to write to standard output, name /dev/stdout");
+        if (outputs[i] == "/dev/stdout" || outputs[i] == "/dev/fd/1") print_results_as_notes();
         for (const std::string& input : inputs) {
             if (input.empty() || !same_file(outputs[i], input)) continue;
             throw input_error("{}: this output is also an input; write to another file", outputs[i]);

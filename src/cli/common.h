@@ -29,6 +29,7 @@ LoadedWorld load_world_from(const Arguments& arguments, std::span<const std::str
 std::optional<Rect> region_from(const Arguments& arguments);
 
 /// Throws an input Error if an output is also an input, or another output. Empty paths are skipped.
+/// If one is standard output, results go to standard error from then on.
 void refuse_overwriting(std::span<const std::string> outputs, std::span<const std::string> inputs);
 
 }  // namespace vegbake::impl

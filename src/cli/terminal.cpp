@@ -15,6 +15,8 @@
 namespace vegbake::impl {
 namespace {
 
+bool results_are_notes = false;
+
 bool takes_colour(std::FILE* stream) {
     const char* no_colour = std::getenv("NO_COLOR");
     const char* kind = std::getenv("TERM");
@@ -45,7 +47,12 @@ std::string inked(std::FILE* stream, Ink ink, std::string_view text) {
     return fmt::format("\x1b[{}m{}\x1b[0m", codes[static_cast<std::size_t>(ink)], text);
 }
 
+void print_results_as_notes() {
+    results_are_notes = true;
+}
+
 void print_result(std::string_view text) {
+    if (results_are_notes) return print_note(text);
     if (text.empty()) return;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw output_error("cannot write to standard output: {}", std::strerror(errno));

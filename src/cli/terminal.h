@@ -20,6 +20,9 @@ std::string inked(std::FILE* stream, Ink ink, std::string_view text);
 /// Writes to standard output. Throws an output Error if that fails.
 void print_result(std::string_view text);
 
+/// For when standard output carries a file.
+void print_results_as_notes();
+
 /// Writes to standard error.
 void print_note(std::string_view text);
 

@@ -75,6 +75,17 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string> kn
     return nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : "";
 }
 
+std::vector<std::string> split_names(std::span<const std::string> lists, std::span<const std::string> known) {
+    std::vector<std::string> names;
+    for (const std::string& list : lists) {
+        const bool whole = std::find(known.begin(), known.end(), list) != known.end();
+        for (std::size_t start = 0; start <= list.size(); start += names.back().size() + 1) {
+            names.push_back(list.substr(start, whole ? list.size() : list.find(',', start) - start));
+        }
+    }
+    return names;
+}
+
 std::string with_commas(std::uint64_t number) {
     return number < 1000 ? std::to_string(number)
                          : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);

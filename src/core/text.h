@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vegbake::impl {
 
@@ -14,6 +15,9 @@ std::string lower_case(std::string_view text);
 
 /// `; did you mean "slope"?` for the known name nearest to `typed`, or nothing if none is near.
 std::string did_you_mean(std::string_view typed, std::span<const std::string> known);
+
+/// The names in lists such as "oak,pine". A list that is itself a `known` name stays whole.
+std::vector<std::string> split_names(std::span<const std::string> lists, std::span<const std::string> known);
 
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);

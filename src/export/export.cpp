@@ -51,13 +51,13 @@ std::optional<TerrainMesh> terrain_for(const Reader& reader, const ExportOptions
     }
     if (ground.empty()) return std::nullopt;
     if (heights_changed(reader.header(), world, ground, options.jobs)) {
-        warnings.push_back({"stale-terrain", fmt::format("{} was baked on other heights than the terrain's, "
+        warnings.push_back({"stale_terrain", fmt::format("{} was baked on other heights than the terrain's, "
                                                          "so plants may float; bake it again",
                                                          reader.name())});
     }
     TerrainMesh mesh(world, ground);
     if (mesh.stride() > 1) {
-        warnings.push_back({"coarse-terrain",
+        warnings.push_back({"coarse_terrain",
                             fmt::format("the terrain keeps one height in {} each way, so plants may not meet "
                                         "it; a smaller --region keeps them all",
                                         mesh.stride())});
@@ -90,7 +90,7 @@ ExportResult export_bake(const Reader& reader, const ExportOptions& options, Out
     const Rect ground = exported_ground(reader, options.region);
     if (options.region && ground.empty()) {
         result.warnings.push_back(
-            {"empty-region", fmt::format("the region {} misses the ground that {} covers, which is within {}",
+            {"empty_region", fmt::format("the region {} misses the ground that {} covers, which is within {}",
                                          corners_in_words(*options.region), reader.name(),
                                          corners_in_words(exported_ground(reader, std::nullopt)))});
     }
@@ -104,7 +104,7 @@ ExportResult export_bake(const Reader& reader, const ExportOptions& options, Out
         case ExportFormat::usda: result.plants = write_usda(scene, options.engine, output); break;
         case ExportFormat::glb:
             if (options.engine != Engine::none && options.engine != Engine::godot) {
-                result.warnings.push_back({"fixed-axes",
+                result.warnings.push_back({"fixed_axes",
                                            "--engine changes nothing in glTF, whose axes and "
                                            "units are fixed; the engine's importer converts them"});
             }

@@ -173,7 +173,7 @@ private:
                 }
             } catch (const Error& error) {
                 result_.warnings.push_back(
-                    {"stand-in", fmt::format("{} is drawn as a stand-in: {}", model_name(species, variant),
+                    {"stand_in", fmt::format("{} is drawn as a stand-in: {}", model_name(species, variant),
                                              error.what())});
             }
             if (!known->second.empty()) return known->second;

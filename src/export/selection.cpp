@@ -19,23 +19,14 @@ std::vector<bool> wanted_species(const Reader& reader, std::span<const std::stri
     for (const SpeciesInfo& species : reader.header().species) known.push_back(species.name);
 
     std::vector<bool> wanted(known.size(), names.empty());
-    const auto want = [&](std::string_view name) {
+    for (const std::string& name : split_names(names, known)) {
         const auto found = std::find(known.begin(), known.end(), name);
-        if (found != known.end()) wanted[found - known.begin()] = true;
-        return found != known.end();
-    };
-    for (const std::string& list : names) {
-        if (want(list)) continue;  // A name may itself hold a comma.
-        for (std::size_t start = 0; start <= list.size();) {
-            const std::size_t end = std::min(list.find(',', start), list.size());
-            const std::string name = list.substr(start, end - start);
-            if (!want(name)) {
-                const std::string hint = did_you_mean(name, known);
-                throw input_error("{}: no species \"{}\"{}", reader.name(), name,
-                                  hint.empty() ? "; \"vegbake info\" lists those that it has" : hint);
-            }
-            start = end + 1;
+        if (found == known.end()) {
+            const std::string hint = did_you_mean(name, known);
+            throw input_error("{}: no species \"{}\"{}", reader.name(), name,
+                              hint.empty() ? "; \"vegbake info\" lists those that it has" : hint);
         }
+        wanted[found - known.begin()] = true;
     }
     return wanted;
 }

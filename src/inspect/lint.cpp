@@ -25,6 +25,11 @@ std::string span_words(Range range) {
     return "stays between " + rounded(range.low) + " and " + rounded(range.high);
 }
 
+bool is_distance(const Field& field) {
+    return std::holds_alternative<DistanceField>(field.source) ||
+           std::holds_alternative<PlantDistanceField>(field.source);
+}
+
 Messages unreached_ranges(const World& world, const Forecast& forecast) {
     // Nearly every rule is met at a glance, which spares reading whole maps.
     FieldBounds glance(world, forecast.seen, 16), exact(world, forecast.seen, 1);
@@ -41,6 +46,12 @@ Messages unreached_ranges(const World& world, const Forecast& forecast) {
                     fmt::format("{}: asks for {}, but its plants end at ages from {} to {}; change "
                                 "the rule, `age` or the tier's `steps`",
                                 use.key, wish_of(*use.response), ages.low, ages.high));
+            } else if (is_distance(field) && use.response->max < unbounded &&
+                       respond(*use.response, field.range.high) > 0) {
+                messages.push_back(fmt::format(
+                    "{0}: asks for {1}, but {2} stops at its limit of {3}, so all ground further away passes "
+                    "too; raise that limit above {4}",
+                    use.key, wish_of(*use.response), field.name, field.range.high, use.response->max));
             } else if (!responds_within(*use.response, glance.of(use.field)) &&
                        !responds_within(*use.response, exact.of(use.field))) {
                 messages.push_back(fmt::format(

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/error.h"
 #include "fields/habitat.h"
 #include "fields/surface.h"
 #include "placement/candidate.h"
@@ -10,7 +11,7 @@
 namespace vegbake::impl {
 namespace {
 
-/// A hole counts as 0, since only a hand-placed plant can stand on one.
+/// For an offset with no value, and for the ground under a hand-placed plant that has its own y.
 double or_zero(double metres) {
     return std::isnan(metres) ? 0 : metres;
 }
@@ -126,6 +127,10 @@ Plant dress(const Plan& plan, PlantFields& fields, const HandPlaced& placed) {
 
     double viability = 0;
     fields.move_to(batch);
+    if (!given.y && std::isnan(fields.sampler().heights()[0])) {
+        throw input_error("species.{}.placed: the plant at {},{} is on a hole in the terrain; give it a y",
+                          species.rules->name, to_metres(plant.x), to_metres(plant.z));
+    }
     sample_viability(fields.sampler(), *species.rules, {&viability, 1});
     plant.viability = viability_code(given.viability.value_or(viability));
     orient(fields, species, batch);

@@ -140,3 +140,33 @@ TEST_CASE("A terminal gets a progress bar and a preview needs no instance file")
     CHECK(plot.read("top.png").substr(1, 3) == "PNG");
     CHECK(plot.names() == std::vector<std::string>{"height.r8", "top.png", "world.json"});
 }
+
+TEST_CASE("A bake to standard output is the file alone and an export's name is refused") {
+    const Plot plot;
+    plot.bake();
+    CHECK(plot.shell("vegbake world.json -o /dev/stdout | cat").out == plot.read("out.bin"));
+    CHECK_THAT(plot.vegbake({"world.json", "-o", "out.csv"}).err, has_text("vegbake export"));
+    CHECK_THAT(plot.vegbake({"world.json", "-o", "-"}).err, has_text("/dev/stdout"));
+    CHECK(plot.names() == std::vector<std::string>{"height.r8", "out.bin", "world.json"});
+}
+
+TEST_CASE("A shape far beyond the terrain is seen by the cache and a distance's useless limit by check") {
+    const Plot plot(
+        R"("pine": {"density": 200, "radius": 1, "viability": {"to_city": {"min": 500}}}, "fir": {"density": 9, "radius": 1})",
+        R"("shapes": {"city": {"circle": [700, 128], "radius": 20}}, "fields": {"to_city": {"distance_to": "city", "limit": 1000}},)");
+    plot.bake({"--cache", "cache"});
+    const std::string before = plot.read("out.bin"), move = "shapes.city.circle=[600,128]";
+    plot.bake({"--cache", "cache", "--set", move});
+    const std::string cached = plot.read("out.bin");
+    plot.bake({"--set", move});
+    CHECK((cached != before && cached == plot.read("out.bin")));
+
+    const auto check = [&](const std::string& max) {
+        const Run run =
+            plot.vegbake({"check", "world.json", "--set", "species.pine.viability.to_city.max=" + max});
+        return run.out + run.err;
+    };
+    CHECK_THAT(check("1000"), has_text("raise that limit above 1000"));
+    CHECK_THAT(check("999"), !has_text("raise that limit"));
+    CHECK(plot.vegbake({"explain", "world.json", "--at", "5,5", "--species", "fir,pine"}).status == 0);
+}

@@ -213,6 +213,9 @@ TEST_CASE("Nothing grows on a hole or on a slope that needs one") {
     }));
     CHECK(garden.funnel("a").count(Outcome::Kind::hole) >= 180);
     CHECK(garden.plants.size() > 4000);
+    CHECK_THROWS_WITH(Garden(world_from(files, R"({"terrain": {"size": [100, 100], "heightmap": "height.r32"},
+        "species": {"a": {"radius": 1, "placed": [{"x": 50, "z": 50}]}}})")),
+                      has_text("at 50,50 is on a hole"));
 }
 
 TEST_CASE("Each crowded candidate's fate names a standing plant that overlaps it") {

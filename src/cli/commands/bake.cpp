@@ -14,6 +14,13 @@ int run_bake(const Arguments& arguments) {
         !extension_of(preview).empty() && extension_of(preview) != "png") {
         throw input_error("--preview {}: the picture is a PNG, so give it a name that ends in .png", preview);
     }
+    if (const std::string kind = extension_of(arguments.text("--output"));
+        kind == "csv" || kind == "glb" || kind == "usda" || kind == "ply") {
+        throw input_error(
+            "a bake writes an instance file; bake to foliage.bin, and then run: vegbake export foliage.bin "
+            "-o {}",
+            arguments.text("--output"));
+    }
     if (arguments.has("--depfile-target") && !arguments.has("--depfile")) {
         throw input_error("--depfile-target needs a --depfile to be written in");
     }

@@ -2,6 +2,7 @@
 
 #include "cli/common.h"
 #include "cli/terminal.h"
+#include "core/text.h"
 
 namespace vegbake::impl {
 namespace {
@@ -9,7 +10,10 @@ namespace {
 int run_explain(const Arguments& arguments) {
     const std::vector<double> at = arguments.numbers("--at", "x,z");
     const Forest forest(load_world_from(arguments).world);
-    const Explanation explanation = explain(forest, {at[0], at[1]}, arguments.list("--species"));
+    std::vector<std::string> known;
+    for (const Species& species : forest.world().species) known.push_back(species.name);
+    const Explanation explanation =
+        explain(forest, {at[0], at[1]}, split_names(arguments.list("--species"), known));
     const auto bold = [](std::string_view text) { return inked(stdout, Ink::bold, text); };
     print_result(arguments.has("--json") ? explanation_json(forest.world(), explanation)
                                          : explanation_text(forest.world(), explanation, bold));
@@ -26,7 +30,7 @@ Command explain_command() {
             world_options({{.name = "--at", .value = "X,Z", .help = "The place, in metres", .required = true},
                            {.name = "--species",
                             .value = "NAME",
-                            .help = "Explain only this species; may be repeated",
+                            .help = "Explain only these species, separated by commas",
                             .repeats = true},
                            {"--json", "", "Print JSON instead of text"}}),
         .examples = {{"vegbake explain world.json --at 300,420",

@@ -38,7 +38,13 @@ int run_migrate(const Arguments& arguments) {
 
     const DiskFiles disk;
     const Save old = decode_save(disk.read(save).view, save);
-    const BakedSource source(Reader(disk.read(bake), bake), Options().cache_bytes);
+    Reader reader(disk.read(bake), bake);
+    if (reader.header().area != std::vector{reader.header().terrain}) {
+        print_warnings(std::array{Warning{
+            "partial_bake",
+            bake + " covers only part of its terrain, so every saved plant outside that part is lost"}});
+    }
+    const BakedSource source(std::move(reader), Options().cache_bytes);
     const Migration migration = migrate(old, source);
     if (arguments.has("--output")) {
         AtomicFile file(output);

@@ -1,0 +1,45 @@
+// What users stored with a release must open whole in every later one.
+#include "support/catch.h"
+#include "support/sandbox.h"
+#include "vegbake/vegbake.h"
+
+using namespace vegbake;
+using namespace vegbake::test;
+
+namespace {
+
+std::string from_release_1(const std::string& name) {
+    return source_path("tests/fixtures/released/1/" + name);
+}
+
+}  // namespace
+
+TEST_CASE("an instance file of release 1 exports as it did then") {
+    const Sandbox box;
+    REQUIRE(box.vegbake({"export", from_release_1("foliage.bin"), "-o", "now.csv"}).status == 0);
+    CHECK(box.read("now.csv") == read_whole(from_release_1("foliage.csv")));
+}
+
+TEST_CASE("a harvest save of release 1 resumes with its felled and respawned plants and its timers") {
+    // The first ten oaks were felled at 0 s and came back. The next ten were felled at 150 s, and it was
+    // saved at 180 s.
+    const Vegetation vegetation = Vegetation::open(from_release_1("foliage.bin"));
+    const HarvestServer server = HarvestServer::resume(vegetation, from_release_1("harvest.save"), 1000);
+    int oaks = 0;
+    for (const Plant& plant : vegetation.in_area(vegetation.terrain())) {
+        if (vegetation.species()[plant.species].name != "oak") continue;
+        const int batch = oaks++ / 10;
+        const Key key = plant.key.value();
+        CHECK(server.state(key) == KeyState{batch == 0 ? 1U : 0U, batch == 1});
+        CHECK(server.respawn_time(key) == (batch == 1 ? std::optional(1070.0) : std::nullopt));
+    }
+    CHECK(oaks > 20);
+}
+
+TEST_CASE("a rule file of release 1 bakes and gives the same file while the placement revision stays") {
+    const Sandbox box;
+    REQUIRE(box.vegbake({"bake", from_release_1("world.json"), "-o", "now.bin", "--strict"}).status == 0);
+    if (box.vegbake({"--version"}).out.find("placement revision 1)") != std::string::npos) {
+        CHECK((box.read("now.bin") == read_whole(from_release_1("foliage.bin"))));
+    }
+}
