@@ -2,7 +2,7 @@
 # Sets GODOT to a Godot 4, which is fetched into build-godot/ unless the caller has named one.
 if [[ -z ${GODOT:-} ]]; then
     need debian-archive-keyring
-    [[ -x build-godot/godot ]] || as_root apt-get -qq update
+    [[ -x build-godot/godot ]] || as_root flock /var/lib/apt/lists apt-get -qq update
     GODOT=$(tools/get-godot build-godot)
 fi
 export GODOT

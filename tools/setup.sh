@@ -23,7 +23,9 @@ need() {
     done
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]}" >&2
-    local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+    # The lock lets tasks run side by side: `apt-get update` does not wait for another.
+    local apt=(as_root flock /var/lib/apt/lists env DEBIAN_FRONTEND=noninteractive apt-get -qq
+        -o DPkg::Lock::Timeout=600)
     "${apt[@]}" update
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
