@@ -54,7 +54,8 @@ WatchedFiles::Stamps WatchedFiles::changes() const {
         for (const std::string& name : disk_.list(folder)) {
             if (std::binary_search(then.begin(), then.end(), name)) continue;
             if (is_scratch_name(name) || output_names_.contains(name)) continue;
-            const std::string path = folder + (folder.empty() || folder.ends_with('/') ? "" : "/") + name;
+            std::string path = folder;
+            path.append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
             changed[path] = disk_.stamp(path);
         }
     }

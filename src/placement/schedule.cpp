@@ -65,7 +65,7 @@ public:
 
     using Patch = std::vector<std::pair<Cell, std::function<void()>>>;
 
-    void add(std::size_t index, Patch patch) {
+    void add(std::size_t index, Patch&& patch) {
         {
             const std::lock_guard lock(filling_);
             Band& band = bands_[index];

@@ -4,11 +4,12 @@ usage: tidy_units.py FROM TO
 """
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-GCC_ONLY = re.compile(r" -fvect-cost-model=\S+")
+GCC_ONLY = re.compile(r" -fvect-cost-model=\S+| -Wno-restrict")
 
 
 def sources_in(unit: Path) -> set[Path]:
@@ -27,7 +28,7 @@ def main() -> None:
             units.append({**unit, "command": GCC_ONLY.sub("", unit["command"])})
     # These are parts of other builds.
     units += [{"directory": str(Path.cwd()), "file": str(path),
-               "arguments": ["c++", "-std=c++20", "-Iinclude", "-Isrc", "-Itests", "-c", str(path)]}
+               "command": f"c++ -std=c++20 -Iinclude -Isrc -Itests -c {shlex.quote(str(path))}"}
               for path in sorted(left)]
     Path(sys.argv[2]).write_text(json.dumps(units), encoding="utf-8")
     print("\n".join(unit["file"] for unit in units))
