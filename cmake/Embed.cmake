@@ -27,10 +27,11 @@ if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
 
 namespace vegbake::impl {
 
-std::string_view ${function}() {
-    static const unsigned char bytes[] = {
+static const unsigned char ${function}_bytes[] = {
 ${bytes}0};
-    return {reinterpret_cast<const char*>(bytes), sizeof bytes - 1};
+
+std::string_view ${function}() {
+    return {reinterpret_cast<const char*>(${function}_bytes), sizeof ${function}_bytes - 1};
 }
 
 }  // namespace vegbake::impl

@@ -246,7 +246,8 @@ TEST_CASE("bounds hold every value of every field and of random expressions") {
             if (!std::all_of(sampler.values(id).begin(), sampler.values(id).end(), held)) liars.push_back(id);
         }
     }
-    CHECK(liars == std::vector<FieldId>{});
+    CAPTURE(liars);
+    CHECK(liars.empty());
 }
 
 TEST_CASE("a species' chance never exceeds its bound and the bound often rules ground out") {

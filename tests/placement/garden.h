@@ -48,7 +48,7 @@ inline std::shared_ptr<const World> plane(double size, const std::string& rules,
 }
 
 struct Garden {
-    explicit Garden(std::shared_ptr<const World> rules) : Garden(rules, rules->terrain.bounds) {}
+    explicit Garden(const std::shared_ptr<const World>& rules) : Garden(rules, rules->terrain.bounds) {}
     Garden(const std::shared_ptr<const World>& rules, const Rect& area)
         : world(rules), funnels(rules->species.size()) {
         Forest(world).grow(area, Jobs(), [&](GrownCell&& cell) -> std::function<void()> {
