@@ -17,6 +17,7 @@ using nlohmann::json;
 template <class Sample, class Value>
 std::string raw_image(int side, const Value& value) {
     std::vector<Sample> samples;
+    samples.reserve(static_cast<std::size_t>(side) * side);
     for (int i = 0; i < side * side; ++i) samples.push_back(static_cast<Sample>(value(i % side, i / side)));
     return {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample)};
 }

@@ -26,9 +26,9 @@ def main() -> None:
         if path.exists() and left & sources_in(path):
             left -= sources_in(path)
             units.append({**unit, "command": GCC_ONLY.sub("", unit["command"])})
-    # These are parts of other builds.
+    # These belong to projects that use the library.
     units += [{"directory": str(Path.cwd()), "file": str(path),
-               "command": f"c++ -std=c++20 -Iinclude -Isrc -Itests -c {shlex.quote(str(path))}"}
+               "command": f"c++ -std=c++20 -Iinclude -c {shlex.quote(str(path))}"}
               for path in sorted(left)]
     Path(sys.argv[2]).write_text(json.dumps(units), encoding="utf-8")
     print("\n".join(unit["file"] for unit in units))
