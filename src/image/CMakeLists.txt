@@ -42,3 +42,8 @@ if(VCPKG_TOOLCHAIN)
   vegbake_codecs(codecs ${libraries})
   target_link_libraries(vegbake_image PRIVATE ${codecs})
 endif()
+
+# stb's JPEG decoder overflows its integers on a damaged file. This makes that wrap, and so be defined.
+if(NOT MSVC)
+  set_property(SOURCE stb.cpp APPEND PROPERTY COMPILE_OPTIONS -fwrapv)
+endif()
