@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/text.h"
+#include "image/channels.h"
 #include "image/formats.h"
 
 namespace vegbake::impl {
@@ -88,14 +89,14 @@ ImageFile open_image(const Files& files, const std::string& path, const std::opt
 Image decode_image(const ImageFile& file, const Need& need, const Jobs& jobs) {
     Image image = naming_file(file.path, [&] {
         switch (file.format) {
-            case ImageFormat::png: return decode_png(file.bytes);
+            case ImageFormat::png: return decode_png(file.bytes, need);
             case ImageFormat::exr: return decode_exr(file.bytes, need, jobs);
             case ImageFormat::tiff: return decode_tiff(file.bytes, need, jobs);
-            case ImageFormat::jpeg: return decode_jpeg(file.bytes);
-            case ImageFormat::tga: return decode_tga(file.bytes);
-            case ImageFormat::psd: return decode_psd(file.bytes);
+            case ImageFormat::jpeg: return decode_jpeg(file.bytes, need);
+            case ImageFormat::tga: return decode_tga(file.bytes, need);
+            case ImageFormat::psd: return decode_psd(file.bytes, need);
             case ImageFormat::netpbm: return decode_netpbm(file.bytes, need);
-            case ImageFormat::ascii_grid: return decode_ascii_grid(file.bytes);
+            case ImageFormat::ascii_grid: return decode_ascii_grid(file.bytes, need);
             case ImageFormat::raw: break;
         }
         return decode_raw(file.bytes, extension_of(file.path), file.layout, need);
@@ -103,6 +104,25 @@ Image decode_image(const ImageFile& file, const Need& need, const Jobs& jobs) {
     for (Warning& warning : image.warnings)
         warning.message = fmt::format("{}: {}", file.path, warning.message);
     return image;
+}
+
+ImageSize measure_image(const ImageFile& file, const Need& need) {
+    const std::vector<Channel> channels = decode_image(file, {.every_channel = false}, Jobs()).channels;
+    const std::vector<bool> needed = needed_channels(channels, need);
+    ImageSize size{channels[0].samples.width, channels[0].samples.height};
+    for (std::size_t index = 0; index < channels.size(); ++index) {
+        if (!needed[index]) continue;
+        // The parts of an EXR file can differ in size.
+        const Raster& samples = channels[index].samples;
+        if (size.pixel_bytes == 0 ||
+            std::int64_t{samples.width} * samples.height < size.width * size.height) {
+            size.width = samples.width;
+            size.height = samples.height;
+        }
+        size.pixel_bytes += static_cast<std::int64_t>(size_of(samples.type));
+    }
+    naming_file(file.path, [&] { check_image_size(size.width, size.height, size.pixel_bytes); });
+    return size;
 }
 
 }  // namespace vegbake::impl

@@ -22,6 +22,14 @@ ImageFile open_image(const Files& files, const std::string& path, const std::opt
 
 Image decode_image(const ImageFile& file, const Need& need, const Jobs& jobs);
 
+struct ImageSize {
+    std::int64_t width = 0, height = 0;
+    std::int64_t pixel_bytes = 0;  ///< Of the channels that are needed, once decoded.
+};
+
+/// From the header alone. Refuses an image that is past the limits.
+ImageSize measure_image(const ImageFile& file, const Need& need);
+
 /// Where Unreal would describe this raw file.
 std::string sidecar_path(const std::string& path);
 

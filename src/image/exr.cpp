@@ -42,7 +42,8 @@ void decode_exr_part(const Bytes& file, const ExrPart& part, const Rect& area,
             const std::size_t height = std::min(part.block_height, part.height - corner.z);
             const std::size_t size = width * height * part.pixel_bytes();
             const ByteView packed = find_exr_block(file.view, part, column, row);
-            if (size > 2 * max_deflate_ratio * packed.size() || size > max_image_bytes) throw bad_exr_block();
+            if (size > 2 * max_deflate_ratio * packed.size()) throw bad_exr_block();
+            check_decoded_bytes(static_cast<std::int64_t>(size));
             const SampleBuffer plain(size);
             const ExrBlock block{part.channels, width, height, {plain.data(), size}};
             unpack_exr_block(part.codec, packed, block);

@@ -7,13 +7,13 @@
 
 namespace vegbake::impl {
 
-Image decode_png(const Bytes& file);
+Image decode_png(const Bytes& file, const Need& need);
 Image decode_exr(const Bytes& file, const Need& need, const Jobs& jobs);
 Image decode_tiff(const Bytes& file, const Need& need, const Jobs& jobs);
-Image decode_tga(const Bytes& file);
-Image decode_jpeg(const Bytes& file);
-Image decode_psd(const Bytes& file);
-Image decode_ascii_grid(const Bytes& file);
+Image decode_tga(const Bytes& file, const Need& need);
+Image decode_jpeg(const Bytes& file, const Need& need);
+Image decode_psd(const Bytes& file, const Need& need);
+Image decode_ascii_grid(const Bytes& file, const Need& need);
 
 /// PFM, and binary PGM and PPM.
 Image decode_netpbm(const Bytes& file, const Need& need);

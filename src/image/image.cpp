@@ -88,6 +88,15 @@ std::vector<Channel> interleaved_channels(const Raster& first, int count) {
     return channels;
 }
 
+std::vector<Channel> unread_channels(std::int64_t width, std::int64_t height, SampleType type, int count) {
+    const Raster shape{static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), type};
+    std::vector<Channel> channels;
+    channels.reserve(count);
+    for (int index = 0; index < count; ++index)
+        channels.push_back({usual_channel_name(index, count), shape, full_scale_of(type)});
+    return channels;
+}
+
 double as_stored(double nodata, SampleType type) {
     constexpr double largest = std::numeric_limits<float>::max();
     return type == SampleType::f32 ? static_cast<float>(std::clamp(nodata, -largest, largest)) : nodata;

@@ -54,6 +54,9 @@ struct Need {
     bool every_channel = true;
     std::vector<std::optional<std::string>> channels;  ///< Otherwise these, as the rules name them.
     bool operator==(const Need&) const = default;
+
+    /// With no channel to read, a decoder checks the header, and lists channels that may have no samples.
+    [[nodiscard]] bool header_only() const { return !every_channel && channels.empty(); }
 };
 
 /// The window in pixels, with the margin that ReadOptions promises and `extra` more.
@@ -107,6 +110,9 @@ std::string usual_channel_name(int index, int count);
 
 /// The channels of interleaved pixels, given the first.
 std::vector<Channel> interleaved_channels(const Raster& first, int count);
+
+/// The same, with no samples.
+std::vector<Channel> unread_channels(std::int64_t width, std::int64_t height, SampleType type, int count);
 
 /// A sample that marks holes, as a raster of this type would store it.
 double as_stored(double nodata, SampleType type);

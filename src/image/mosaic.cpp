@@ -1,5 +1,6 @@
 #include "image/mosaic.h"
 
+#include <bit>
 #include <cstring>
 #include <map>
 
@@ -14,6 +15,7 @@ namespace {
 struct TileEdge {
     std::uint64_t digest = 0;
     bool busy = false;  ///< It differs much from the line inside it, so it will not recur by chance.
+    bool flat = true;   ///< It equals the line inside it.
 };
 
 /// By axis (x, then z), and then low and high side.
@@ -47,6 +49,7 @@ TileEdge tile_edge(const Tile& tile, std::size_t axis, bool high) {
             changes += bits(outer) != bits(inner) ? 1 : 0;
         }
         edge.busy = edge.busy || changes > std::max(3, tile.size(1 - axis) / 2);
+        edge.flat = edge.flat && changes == 0;
     }
     return edge;
 }
@@ -70,6 +73,13 @@ struct TileAxis {
     [[nodiscard]] std::int32_t start(std::int32_t index) const {
         const std::int32_t forward = index * (size - overlap);
         return reversed ? static_cast<std::int32_t>(total()) - forward - size_at(index) : forward;
+    }
+    /// Tools cut tiles of 2^n pixels that abut, and tiles of 2^n + 1 that share edges. Unreal's share
+    /// them too, and hold 2^n sections of 63, 127 or 255 quads.
+    [[nodiscard]] bool has_usual_size() const {
+        const auto steps = static_cast<std::uint32_t>(size - overlap);
+        const std::uint32_t odd_part = steps == 0 ? 0 : steps >> std::countr_zero(steps);
+        return odd_part == 1 || (overlap == 1 && (odd_part == 63 || odd_part == 127 || odd_part == 255));
     }
     /// A shared line is taken from one tile only, whichever others are read.
     [[nodiscard]] std::int32_t end(std::int32_t index) const {
@@ -109,6 +119,7 @@ public:
             touched.insert(touched.end(), touched_[index].begin(), touched_[index].end());
             if (image_.warnings.empty()) image_.warnings = warnings_[index];
         }
+        if (!source_.tiles.shared_edges && layout_is_a_guess()) warn_of_guess();
         return image_;
     }
 
@@ -244,6 +255,31 @@ private:
         }
     }
 
+    /// Whether neither the seams that were read nor the size of the tiles tell if edges are shared.
+    [[nodiscard]] bool layout_is_a_guess() const {
+        bool flat = true;
+        for (std::size_t at = 0; at < 2 * edges_.size(); ++at) {
+            const auto pair = seam(at / 2, at % 2);
+            if (!pair) continue;
+            const auto [a, b] = *pair;
+            if (a.digest != b.digest || (a.busy && b.busy)) return false;
+            flat = flat && a.flat && b.flat;
+        }
+        // Lines that repeat only across the seams speak against tiles that merely abut.
+        return std::any_of(axes_.begin(), axes_.end(), [&](const TileAxis& axis) {
+            return axis.count > 1 && !(axis.has_usual_size() && (axis.overlap == 1 || flat));
+        });
+    }
+
+    void warn_of_guess() {
+        const bool shared = axes_[0].overlap == 1;
+        image_.warnings.push_back(
+            {"flat_seams",
+             fmt::format(
+                 R"({}: its seams are too flat to tell whether tiles repeat a row or column, and it was read as if they {}; set "shared_edges" in "tiles" to {} if that is right, or else to {})",
+                 source_.path, shared ? "do" : "do not", shared, !shared)});
+    }
+
     const Files& files_;
     const ImageSource& source_;
     const TileNames& names_;
@@ -259,6 +295,17 @@ private:
 };
 
 }  // namespace
+
+std::int64_t measure_tiles(const Files& files, const ImageSource& source, const TileNames& names,
+                           const Need& need, std::vector<std::string>& touched) {
+    const ImageSize first = measure_image(open_image(files, names.paths.front(), source.raw, touched), need);
+    const ImageSize last = measure_image(open_image(files, names.paths.back(), source.raw, touched), need);
+    const int overlap = source.tiles.shared_edges.value_or(true) ? 1 : 0;
+    const std::int64_t width = (names.columns - 1) * (first.width - overlap) + last.width;
+    const std::int64_t height = (names.rows - 1) * (first.height - overlap) + last.height;
+    naming_file(source.path, [&] { check_image_size(width, height, first.pixel_bytes); });
+    return width * height * first.pixel_bytes;
+}
 
 Image join_tiles(const Files& files, const ImageSource& source, const TileNames& names, const Need& need,
                  const Jobs& jobs, std::vector<std::string>& touched) {

@@ -19,6 +19,7 @@ struct PngFile {
     std::vector<ByteView> data;
     std::size_t data_size = 0;
 
+    [[nodiscard]] SampleType type() const { return depth == 16 ? SampleType::u16 : SampleType::u8; }
     [[nodiscard]] std::size_t pixel_bytes() const { return (depth * channels + 7) / 8; }
     [[nodiscard]] std::size_t row_bytes(std::size_t pixels) const {
         return (pixels * depth * channels + 7) / 8;
@@ -52,7 +53,7 @@ void read_png_header(ByteView chunk, PngFile& png) {
     png.height = static_cast<std::int32_t>(height);
 }
 
-PngFile read_png_chunks(ByteView file) {
+PngFile read_png_chunks(ByteView file, bool header_only) {
     PngFile png;
     ImageCursor cursor(file, "PNG");
     cursor.take(8);
@@ -66,6 +67,7 @@ PngFile read_png_chunks(ByteView file) {
         if ((type == "IHDR") != (png.width == 0)) throw damaged("PNG", "its header is out of place");
         if (type == "IEND") return png;
         if (type == "IHDR") read_png_header(chunk, png);
+        if (header_only) return png;
         if (type == "PLTE") png.palette = chunk;
         if (type == "tRNS") png.transparency = chunk;
         if (type == "IDAT" && size > 0) {
@@ -126,7 +128,7 @@ Raster png_pixels(const Bytes& file, const PngFile& png) {
     const SampleBuffer rows = inflate_png(file, png, passes);
     const auto pixel = static_cast<std::ptrdiff_t>(png.pixel_bytes());
     const std::ptrdiff_t pitch = pixel * png.width;
-    const SampleType type = png.depth == 16 ? SampleType::u16 : SampleType::u8;
+    const SampleType type = png.type();
     if (!png.interlaced && png.depth >= 8) {
         unfilter_pass(png, passes[0], rows.data());
         return {png.width, png.height, type, rows.data() + 1, pixel, pitch + 1, rows.owner};
@@ -194,8 +196,10 @@ void apply_png_color_key(const PngFile& png, Image& image) {
 
 }  // namespace
 
-Image decode_png(const Bytes& file) {
-    const PngFile png = read_png_chunks(file.view);
+Image decode_png(const Bytes& file, const Need& need) {
+    const PngFile png = read_png_chunks(file.view, need.header_only());
+    if (need.header_only())
+        return {"PNG", unread_channels(png.width, png.height, png.type(), png.indexed ? 3 : png.channels)};
     const Raster pixels = png_pixels(file, png);
     if (png.indexed) return {"PNG", apply_png_palette(png, pixels)};
     Image image{"PNG", interleaved_channels(pixels, png.channels)};

@@ -49,7 +49,7 @@ void expand_packbits(ImageCursor packed, std::span<std::uint8_t> row) {
 
 }  // namespace
 
-Image decode_psd(const Bytes& file) {
+Image decode_psd(const Bytes& file, const Need& need) {
     ImageCursor cursor(file.view, "PSD");
     cursor.take(4);
     if (cursor.big<std::uint16_t>() != 1) throw unreadable_psd("in the large format");
@@ -82,7 +82,12 @@ Image decode_psd(const Bytes& file) {
     Image image{"PSD"};
     const SampleType type = depth == 8 ? SampleType::u8 : depth == 16 ? SampleType::u16 : SampleType::f32;
     for (int index = 0; index < count; ++index) {
-        const Plane plane(static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), type);
+        Channel& channel = image.channels.emplace_back(
+            Channel{index <= colors ? usual_channel_name(index, colors + 1) : std::to_string(index + 1),
+                    {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), type},
+                    full_scale_of(type)});
+        if (need.header_only()) continue;
+        const Plane plane(channel.samples.width, channel.samples.height, type);
         for (std::int32_t z = 0; z < plane.raster.height; ++z) {
             if (packing == 1) {
                 expand_packbits({cursor.take(row_sizes.big<std::uint16_t>()), "PSD"},
@@ -92,9 +97,7 @@ Image decode_psd(const Bytes& file) {
             }
             swap_samples(plane.at(0, z), width, depth / 8);
         }
-        image.channels.push_back(
-            {index <= colors ? usual_channel_name(index, colors + 1) : std::to_string(index + 1),
-             plane.raster, full_scale_of(type)});
+        channel.samples = plane.raster;
     }
     return image;
 }

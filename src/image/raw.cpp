@@ -177,6 +177,8 @@ Image decode_rows(const Bytes& file, std::string_view format, const StoredRows& 
     const std::size_t size = stored * rows.width * rows.height;
     if (rows.start + size > file.view.size()) throw damaged(format, "it is cut short");
     Image image{std::string(format)};
+    if (need.header_only())
+        return {image.format, unread_channels(rows.width, rows.height, kind.decoded, rows.channels)};
     Raster first{rows.width, rows.height,        kind.decoded, &file.view[rows.start],
                  pixel,      pixel * rows.width, file.owner};
     if (stored != pixel || (rows.big_endian && kind.bytes > 1)) {
@@ -207,6 +209,7 @@ Image decode_raw(const Bytes& file, std::string_view extension, const RawLayout&
     Image image = decode_rows(
         file, "raw", {0, static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1, type, big},
         need);
+    if (need.header_only()) return image;
     if (kind.bytes > 1 && width * height >= 64 && looks_swapped(file.view, type, big)) {
         image.warnings.push_back(
             {"byte_swap",

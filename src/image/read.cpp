@@ -24,6 +24,7 @@ struct Decoding {
     std::optional<std::uint64_t> stamp;
     std::optional<ImageFile> file;
     std::optional<TileNames> tiles;
+    std::int64_t decoded_bytes = 0;  ///< By the headers.
     std::optional<Image> image;
     std::optional<std::string> error;
     std::vector<std::string> touched;
@@ -125,8 +126,27 @@ void open_decoding(const Files& files, Decoding& decoding, ImageCache* cache) {
         decoding.stamp = joint_stamp(files, paths);
         cache->restore(decoding);
     }
-    if (!decoding.image && !decoding.tiles) {
+    if (decoding.image) return;
+    const Need& need = decoding.key.need;
+    if (decoding.tiles) {
+        decoding.decoded_bytes = measure_tiles(files, source, *decoding.tiles, need, decoding.touched);
+    } else {
         decoding.file = open_image(files, source.path, source.raw, decoding.touched);
+        const ImageSize size = measure_image(*decoding.file, need);
+        decoding.decoded_bytes = size.width * size.height * size.pixel_bytes;
+    }
+}
+
+/// Keeps a refusal quick. Small images are still decoded, so that their faults are listed too.
+void drop_large_decodings(std::span<Decoding> decodings) {
+    std::int64_t room = 16'000'000;
+    for (Decoding& decoding : decodings) {
+        if (decoding.decoded_bytes <= room) {
+            room -= decoding.decoded_bytes;
+        } else {
+            decoding.file.reset();
+            decoding.tiles.reset();
+        }
     }
 }
 
@@ -138,6 +158,7 @@ bool decodes_in_pieces(const Decoding& decoding) {
 
 void finish_decoding(const Files& files, Decoding& decoding, const Jobs& jobs) {
     keeping_error(decoding.error, [&] {
+        if (decoding.error) return;
         const auto& [source, need] = decoding.key;
         if (decoding.file) decoding.image = decode_image(*decoding.file, need, jobs);
         if (decoding.tiles) {
@@ -151,9 +172,15 @@ void finish_decoding(const Files& files, Decoding& decoding, const Jobs& jobs) {
 }
 
 void decode_all(const Files& files, std::span<Decoding> decodings, const ReadOptions& options) {
-    std::vector<std::pair<std::size_t, Decoding*>> whole;
+    bool refused = false;
     for (Decoding& decoding : decodings) {
         keeping_error(decoding.error, [&] { open_decoding(files, decoding, options.cache); });
+        refused = refused || decoding.error;
+    }
+    if (refused && options.all_or_none) drop_large_decodings(decodings);
+
+    std::vector<std::pair<std::size_t, Decoding*>> whole;
+    for (Decoding& decoding : decodings) {
         if (decodes_in_pieces(decoding)) {
             finish_decoding(files, decoding, options.jobs);
         } else if (decoding.file) {
@@ -179,7 +206,7 @@ MapResult make_map(const Decoding& decoding, const MapRequest& request, const Re
         const Raster raster = naming_file(source.path, [&] {
             return request.palette ? label_regions(image, *request.palette, decoding.key.need, options.jobs,
                                                    result.warnings)
-                                   : map_values(image, source, result.warnings);
+                                   : map_values(image, source, decoding.key.need, options, result);
         });
         result.raster = source.flip_y ? upside_down(raster) : raster;
     });

@@ -38,7 +38,8 @@ struct MapResult {
     Raster raster;
     std::optional<std::string> error;  ///< If set, there is no raster.
     std::vector<Warning> warnings;
-    std::vector<std::string> files;  ///< Every file that was read or missed.
+    std::vector<std::string> files;       ///< Every file that was read or missed.
+    std::optional<double> likely_nodata;  ///< The undeclared marker of holes that `error` is about, if any.
 };
 
 /// Keeps decoded images from one load to the next, while their files' stamps stay the same.
@@ -51,6 +52,11 @@ struct ReadOptions {
     /// The part that will be sampled, as shares of the map's width and height. Samples more than
     /// 512 pixels outside it may be left unread, and then have arbitrary values.
     Range window_x{0, 1}, window_z{0, 1};
+    /// Little of the window may be sampled, so of a large raw or PFM file only some rows are checked.
+    bool sparing = false;
+    /// The caller has no use for some maps without the rest. If one file is refused from its header,
+    /// large images are then not decoded, and their results have neither a raster nor an error.
+    bool all_or_none = false;
 };
 
 /// One result for each request. Decodes files in parallel, and each once.

@@ -78,7 +78,7 @@ ImageSurvey survey_image(const Files& files, const std::string& path) {
     ImageSurvey survey{image.format, first.width, first.height, first.type};
     for (const Channel& channel : image.channels) {
         Raster samples = channel.samples;
-        samples.nodata = hole_marker(image, samples, {path, ImageSource::Use::height});
+        samples.nodata = default_hole_marker(image, samples, {path, ImageSource::Use::height});
         survey.channels.push_back(
             {name_in_rules(channel), sampled_range(samples).value_or(Range{}), channel.full_scale});
     }

@@ -10,6 +10,9 @@
 namespace vegbake::impl {
 namespace {
 
+/// No number is this long. The bound spares a pass over a huge file that is not text at all.
+constexpr std::size_t overlong_word = 401;
+
 /// Splits text at white space.
 struct Words {
     std::string_view rest;
@@ -25,7 +28,7 @@ struct Words {
             rest.remove_prefix(rest[0] == '#' ? std::min(rest.find('\n'), rest.size()) : 1);
         }
         std::size_t length = 0;
-        while (length < rest.size() && !is_space(rest[length])) ++length;
+        while (length < std::min(rest.size(), overlong_word) && !is_space(rest[length])) ++length;
         const std::string_view word = rest.substr(0, length);
         rest.remove_prefix(length);
         return word;
@@ -34,7 +37,7 @@ struct Words {
 
 /// Takes decimal commas, which ArcGIS writes in some locales, and the names of NaN and infinity.
 std::optional<double> grid_number(std::string_view word) {
-    if (word.size() > 400) return {};
+    if (word.size() >= overlong_word) return {};
     if (const std::optional<double> number = parse_number(word)) return number;
     std::string plain = lower_case(word);
     std::replace(plain.begin(), plain.end(), ',', '.');
@@ -67,13 +70,14 @@ std::map<std::string, double> read_grid_header(Words& words) {
 
 }  // namespace
 
-Image decode_ascii_grid(const Bytes& file) {
+Image decode_ascii_grid(const Bytes& file, const Need& need) {
     Words words{file.text()};
     if (words.rest.starts_with("\xef\xbb\xbf")) words.rest.remove_prefix(3);
     std::map<std::string, double> header = read_grid_header(words);
     const std::int64_t width = as_count(header["ncols"]), height = as_count(header["nrows"]);
     check_image_size(width, height, 4);
     if (std::cmp_less(words.rest.size(), 2 * width * height)) throw damaged("ASCII grid", "it is cut short");
+    if (need.header_only()) return {"ASCII grid", unread_channels(width, height, SampleType::f32, 1)};
 
     Plane plane(static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), SampleType::f32);
     for (std::int32_t z = 0; z < height; ++z) {

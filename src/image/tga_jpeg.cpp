@@ -38,19 +38,21 @@ bool exif_turns_picture(ByteView block) {
     return false;
 }
 
-void check_jpeg_frame(unsigned marker, ImageCursor frame, std::size_t file_size) {
+std::vector<Channel> read_jpeg_frame(unsigned marker, ImageCursor frame, std::size_t file_size) {
     const unsigned depth = frame.byte();
     const std::int64_t height = frame.big<std::uint16_t>();
     const std::int64_t width = frame.big<std::uint16_t>();
     const unsigned channels = frame.byte();
-    if (marker > 0xc2 || depth != 8 || channels == 4) {
+    if (marker > 0xc2 || depth != 8 || channels >= 4) {
         throw input_error(
             "is a CMYK, 12-bit, lossless or arithmetic JPEG, which is not read; save it as PNG");
     }
+    if (channels == 0) throw damaged("JPEG", "it has no channels");
     check_image_size(width, height, channels);
     // A block of 64 pixels takes at least a bit.
     if (std::cmp_greater(width * height / 512, file_size))
         throw damaged("JPEG", "it holds too few pixels for its size");
+    return unread_channels(width, height, SampleType::u8, static_cast<int>(channels));
 }
 
 /// stb 2.27 trusts the counts of a Huffman table.
@@ -64,22 +66,26 @@ void check_jpeg_codes(ImageCursor tables) {
     }
 }
 
-/// Walks the segments up to the end marker.
-void check_jpeg(ByteView file) {
+/// Walks the segments up to the end marker, or only to the frame's header. Gives channels without samples.
+std::vector<Channel> check_jpeg(ByteView file, bool header_only) {
     ImageCursor cursor(file, "JPEG");
+    std::vector<Channel> channels;
     for (int scans = 0;;) {
-        while (cursor.byte() != 0xff) continue;
+        for (std::size_t skipped = 0; cursor.byte() != 0xff; ++skipped) {
+            if (scans == 0 && skipped > 0xffff) throw damaged("JPEG", "its header is not valid");
+        }
         unsigned marker = 0xff;
         while (marker == 0xff) marker = cursor.byte();
-        if (marker == 0xd9 && scans == 0) throw damaged("JPEG", "it holds no pixels");
-        if (marker == 0xd9) return;
+        if (marker == 0xd9 && (scans == 0 || channels.empty())) throw damaged("JPEG", "it holds no pixels");
+        if (marker == 0xd9) return channels;
         if (marker == 0 || (marker >= 0xd0 && marker <= 0xd8)) continue;
         const ByteView segment = cursor.take(std::max<std::size_t>(cursor.big<std::uint16_t>(), 2) - 2);
         if (marker == 0xda && ++scans > 100) throw damaged("JPEG", "it has over 100 scans");
         if (marker == 0xc4) {
             check_jpeg_codes({segment, "JPEG"});
         } else if (marker >= 0xc0 && marker <= 0xcf) {
-            check_jpeg_frame(marker, {segment, "JPEG"}, file.size());
+            channels = read_jpeg_frame(marker, {segment, "JPEG"}, file.size());
+            if (header_only) return channels;
         } else if (marker == 0xe1 && exif_turns_picture(segment)) {
             throw input_error(
                 "is tagged to be shown turned or mirrored; save it as PNG, the way it should lie");
@@ -89,7 +95,7 @@ void check_jpeg(ByteView file) {
 
 }  // namespace
 
-Image decode_tga(const Bytes& file) {
+Image decode_tga(const Bytes& file, const Need& need) {
     ImageCursor cursor(file.view, "TGA");
     const ByteView header = cursor.take(18);
     const unsigned kind = header[2] & ~8U, bits = header[16], flags = header[17];
@@ -102,6 +108,11 @@ Image decode_tga(const Bytes& file) {
         throw input_error("is an unusual kind of TGA, which is not read; save it with 24 or 32 bits a pixel");
     }
     check_image_size(field(12), field(14), 4);
+    if (need.header_only()) {
+        const unsigned color_bits = indexed ? header[7] : bits;
+        const int count = color_bits > 24 ? 4 : color_bits == 8 ? 1 : kind == 3 && color_bits == 16 ? 2 : 3;
+        return {"TGA", unread_channels(field(12), field(14), SampleType::u8, count)};
+    }
     cursor.take(header[0] + (indexed ? field(5) * ((header[7] + 7) / 8) : 0));
     check_tga_pixels(cursor, field(12) * field(14), (bits + 7) / 8, header[2] >= 8, indexed ? field(5) : 0);
 
@@ -115,9 +126,9 @@ Image decode_tga(const Bytes& file) {
     return image;
 }
 
-Image decode_jpeg(const Bytes& file) {
-    check_jpeg(file.view);
-    return stb_decode(file.view, "JPEG");
+Image decode_jpeg(const Bytes& file, const Need& need) {
+    const Image header{"JPEG", check_jpeg(file.view, need.header_only())};
+    return need.header_only() ? header : stb_decode(file.view, "JPEG");
 }
 
 }  // namespace vegbake::impl

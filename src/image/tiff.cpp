@@ -242,6 +242,7 @@ Image decode_tiff(const Bytes& file, const Need& need, const Jobs& jobs) {
     const TiffFile head(file.view);
     const TiffLayout layout = read_tiff_layout(head, file.view);
     Image image{"TIFF", list_tiff_channels(head, layout)};
+    if (need.header_only()) return image;
     const std::vector<bool> needed = needed_channels(image.channels, need);
     check_image_size(
         layout.width, layout.height,

@@ -2,6 +2,7 @@
 
 #include "image/binary.h"
 #include "image/channels.h"
+#include "image/markers.h"
 
 namespace vegbake::impl {
 namespace {
@@ -38,10 +39,13 @@ Raster terrain_rgb_heights(const Image& image, const ImageSource& source) {
 }
 
 /// People write -3.4e38 for a marker that has more digits, so the one in the file is looked up.
-double huge_marker(const Image& image, const Raster& raster, double written) {
+double written_marker(const Raster& raster, double nodata, const Rect& area) {
+    const double written = as_stored(nodata, raster.type);
+    const bool short_for_limit = raster.type == SampleType::f32 && std::abs(written) >= 3.39e38 &&
+                                 std::abs(written) < std::numeric_limits<float>::max();
+    if (!short_for_limit) return written;
     const auto is_near = [&](double sample) { return std::abs(sample - written) <= std::abs(written) / 100; };
     if (raster.nodata && is_near(*raster.nodata)) return *raster.nodata;
-    const Rect area = filled_pixels(image, raster);
     for (std::int32_t z = area.z0; z < area.z1; ++z) {
         for (std::int32_t x = area.x0; x < area.x1; ++x) {
             const double sample = peek<float>(sample_address(raster, x, z));
@@ -75,30 +79,18 @@ void set_scale(const Channel& channel, const ImageSource& source, Raster& raster
     raster.offset += source.offset.value_or(0);
 }
 
-/// Float heights that can only be a marker of holes, which neither the file nor the rules declare.
-void refuse_stray_markers(const Image& image, const Channel& channel, const Raster& raster,
-                          const ImageSource& source) {
-    // In the wrong byte order any value turns up, and that warning names the cure.
-    if (std::any_of(image.warnings.begin(), image.warnings.end(),
-                    [](const Warning& warning) { return warning.code == "byte_swap"; })) {
-        return;
-    }
-    const bool guess = !source.nodata && !channel.samples.nodata && std::abs(raster.scale) >= 1;
-    const double limit = 1e6 / std::abs(raster.scale), usual_below = std::min(limit, 9999.0);
-    const bool mapped = image.format == "raw" || image.format == "PFM";
-    const Rect area = filled_pixels(image, raster);
-    for (std::int32_t z = area.z0; z < area.z1; z += mapped ? sampling_row_step(raster) : 1) {
-        for (std::int32_t x = area.x0; x < area.x1; ++x) {
-            const auto sample = peek<float>(sample_address(raster, x, z));
-            if (std::abs(sample) < usual_below || std::isnan(raster.typed_at<float>(x, z))) continue;
-            const bool marker = sample == -9999 || sample == -32767 || sample == -32768 || sample == -99999;
-            if (std::abs(sample) <= limit && !(guess && marker)) continue;
-            throw input_error(
-                R"(pixel {1},{2} holds {0}, which is no likely height; if it marks holes, set "nodata": {0}, or else {3})",
-                sample, x, z,
-                std::abs(sample) > limit ? R"(give a "scale" that keeps heights within 1,000,000 m)"
-                                         : R"(set "nodata" to a value that the file does not hold)");
-        }
+bool seems_swapped(const Image& image) {
+    return std::any_of(image.warnings.begin(), image.warnings.end(),
+                       [](const Warning& warning) { return warning.code == "byte_swap"; });
+}
+
+void refuse_stray_markers(const Image& image, const Raster& heights, const ImageSource& source, bool declared,
+                          const Rect& area, const ReadOptions& options, MapResult& result) {
+    const bool in_place = image.format == "raw" || image.format == "PFM";
+    const Sweep sweep{area, options.sparing && in_place ? sampling_row_step(heights) : 1};
+    if (const auto stray = find_stray_marker(heights, source, declared, sweep, options.jobs)) {
+        result.likely_nodata = stray->nodata;
+        throw input_error("{}", stray->message);
     }
 }
 
@@ -140,34 +132,35 @@ void warn_of_values(const Channel& channel, const Raster& raster, const ImageSou
 
 }  // namespace
 
-std::optional<double> hole_marker(const Image& image, const Raster& raster, const ImageSource& source) {
-    const bool floats = raster.type == SampleType::f32;
-    if (source.nodata) {
-        const double written = as_stored(*source.nodata, raster.type);
-        const bool short_for_limit =
-            floats && std::abs(written) >= 3.39e38 && std::abs(written) < std::numeric_limits<float>::max();
-        return short_for_limit ? huge_marker(image, raster, written) : written;
-    }
+std::optional<double> default_hole_marker(const Image& image, const Raster& raster,
+                                          const ImageSource& source) {
     if (raster.nodata || source.use != ImageSource::Use::height) return raster.nodata;
     // No ground lies this low, whether or not the file says so.
-    if (floats) return std::numeric_limits<float>::lowest();
+    if (raster.type == SampleType::f32) return std::numeric_limits<float>::lowest();
     if (raster.type == SampleType::i16 && !source.range && !source.scale) return -32768;
     return image.transparent;
 }
 
-Raster map_values(const Image& image, const ImageSource& source, std::vector<Warning>& warnings) {
+Raster map_values(const Image& image, const ImageSource& source, const Need& need, const ReadOptions& options,
+                  MapResult& result) {
     if (source.encoding == ImageSource::Encoding::terrain_rgb) return terrain_rgb_heights(image, source);
     const Channel& channel = choose_channel(image, source.channel);
     Raster raster = channel.samples;
-    raster.nodata = hole_marker(image, raster, source);
+    // A mapped file is all there, but its other pages are to stay unread.
+    const Rect area = intersection(filled_pixels(image, raster),
+                                   window_pixels(need.x, need.z, raster.width, raster.height));
+    raster.nodata = source.nodata ? written_marker(raster, *source.nodata, area)
+                                  : default_hole_marker(image, raster, source);
     set_scale(channel, source, raster);
-    if (source.use == ImageSource::Use::height) {
-        if (raster.type == SampleType::f32) refuse_stray_markers(image, channel, raster, source);
-        if (image.format == "raw" && source.range && !image.filled && image.warnings.empty()) {
-            warn_of_empty_high_bytes(channel, source, warnings);
+    // In the wrong byte order any value turns up, and that warning names the cure.
+    if (source.use == ImageSource::Use::height && !seems_swapped(image)) {
+        const bool declared = source.nodata || channel.samples.nodata || image.transparent;
+        refuse_stray_markers(image, raster, source, declared, area, options, result);
+        if (image.format == "raw" && source.range && !image.filled) {
+            warn_of_empty_high_bytes(channel, source, result.warnings);
         }
     }
-    if (!image.filled) warn_of_values(channel, raster, source, warnings);
+    if (!image.filled) warn_of_values(channel, raster, source, result.warnings);
     return raster;
 }
 

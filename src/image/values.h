@@ -2,15 +2,19 @@
 #pragma once
 
 #include "image/image.h"
+#include "image/read.h"
 #include "image/source.h"
 
 namespace vegbake::impl {
 
 /// The source's channel with its scale, offset and holes, and with rows still in the file's order.
-Raster map_values(const Image& image, const ImageSource& source, std::vector<Warning>& warnings);
+/// Adds to the warnings of `result`, and sets its `likely_nodata` before refusing a stray marker.
+Raster map_values(const Image& image, const ImageSource& source, const Need& need, const ReadOptions& options,
+                  MapResult& result);
 
-/// The sample that marks holes in one of the image's channels.
-std::optional<double> hole_marker(const Image& image, const Raster& raster, const ImageSource& source);
+/// The sample that marks holes in one of the image's channels, if the rules name none.
+std::optional<double> default_hole_marker(const Image& image, const Raster& raster,
+                                          const ImageSource& source);
 
 /// Every so many rows hold about a million samples, and lie on few of a mapped file's pages.
 inline std::int32_t sampling_row_step(const Raster& raster) {

@@ -14,9 +14,12 @@ namespace {
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
 /// ASCII without spaces or quotes, as nearly every cell is.
+bool is_plain_letter(unsigned char letter) {
+    return letter > '\'' && letter < 0x7f;
+}
+
 bool is_plain(std::string_view text) {
-    return std::all_of(text.begin(), text.end(),
-                       [](unsigned char letter) { return letter > '\'' && letter < 0x7f; });
+    return std::all_of(text.begin(), text.end(), [](char letter) { return is_plain_letter(letter); });
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -96,7 +99,7 @@ CsvCell CsvRows::cell() {
         } while (text_.substr(at_).starts_with('"'));
     }
     const std::size_t start = at_;
-    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
+    while (!ends_cell(at_)) ++at_;
     cell.text += text_.substr(start, at_ - start);
     if (cell.text.size() > limits::string_bytes) {
         fault_ = {cell.offset,
@@ -107,6 +110,15 @@ CsvCell CsvRows::cell() {
     if (!is_utf8(cell.text)) cell.text = from_windows_1252(cell.text);
     cell.text = std::string(trimmed(cell.text));
     return cell;
+}
+
+void CsvRows::add_cell(std::vector<CsvCell>& row) {
+    std::size_t end = at_;
+    while (end < text_.size() && text_[end] != separator_ && is_plain_letter(text_[end])) ++end;
+    if (!ends_cell(end) || end - at_ > limits::string_bytes) return row.push_back(cell());
+    CsvCell& plain = row.emplace_back();
+    plain.offset = static_cast<std::uint32_t>(at_);
+    for (; at_ < end; ++at_) plain.text += text_[at_];
 }
 
 bool CsvRows::next(std::vector<CsvCell>& row) {
@@ -123,7 +135,7 @@ bool CsvRows::next(std::vector<CsvCell>& row) {
                 fault_ = {row[0].offset,
                           fmt::format("this row is past the limit of {} columns", limits::csv_columns)};
             }
-            row.push_back(cell());
+            add_cell(row);
         } while (!fault_ && at_ < text_.size() && text_[at_++] == separator_);
         while (!row.empty() && row.back().text.empty()) row.pop_back();
     }

@@ -31,7 +31,12 @@ public:
     [[nodiscard]] const std::optional<CsvFault>& fault() const { return fault_; }
 
 private:
+    [[nodiscard]] bool ends_cell(std::size_t at) const {
+        return at >= text_.size() || text_[at] == separator_ || text_[at] == '\n' || text_[at] == '\r';
+    }
     CsvCell cell();
+    /// Appends `cell()`, by a short cut where there are no quotes or spaces to remove.
+    void add_cell(std::vector<CsvCell>& row);
 
     std::string_view text_;
     char separator_;

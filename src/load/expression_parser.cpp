@@ -87,7 +87,7 @@ private:
     }
 
     bool sees(std::string_view symbol) {
-        peek();
+        if (peek() != symbol[0]) return false;
         return is_name_letter(symbol[0]) ? next_word() == symbol : text_.substr(at_).starts_with(symbol);
     }
 
@@ -119,8 +119,10 @@ private:
         }
         operand();
         for (bool compared = false;;) {
-            const Infix* infix = std::find_if(std::begin(infixes), std::end(infixes),
-                                              [&](const Infix& known) { return sees(known.symbol); });
+            const char next = peek();
+            const Infix* infix = std::find_if(
+                std::begin(infixes), std::end(infixes),
+                [&](const Infix& known) { return known.symbol[0] == next && sees(known.symbol); });
             if (infix == std::end(infixes) || infix->precedence < least) break;
             if (infix->precedence == of_comparison && std::exchange(compared, true)) {
                 throw ExpressionFault{at_, "comparisons do not chain; write a < b and b < c"};

@@ -58,7 +58,8 @@ inline constexpr Set all[] = {world,   terrain, image,   raw,     tiles,    spla
 
 /// What `allow` takes.
 inline constexpr std::string_view warning_codes =
-    "no_plants crowded capped byte_swap unit_heights opaque_alpha unmatched_colors unread_cells "
-    "unreached_range always_loses sparse_winner no_shade cannot_fit unused_map uncovered_ages trunk_radius";
+    "no_plants crowded capped byte_swap unit_heights opaque_alpha flat_seams unmatched_colors "
+    "unread_cells unreached_range always_loses sparse_winner no_shade cannot_fit unused_map uncovered_ages "
+    "trunk_radius";
 
 }  // namespace vegbake::impl::keys

@@ -139,7 +139,9 @@ void read_images(Draft& draft, const Rect& ground, const LoadOptions& options) {
                   {.jobs = options.jobs,
                    .cache = options.image_cache,
                    .window_x = share_of(ground.x0, ground.x1, bounds.x0, bounds.x1),
-                   .window_z = share_of(ground.z0, ground.z1, bounds.z0, bounds.z1)});
+                   .window_z = share_of(ground.z0, ground.z1, bounds.z0, bounds.z1),
+                   .sparing = !options.plan && sources.files().reads_on_demand(),
+                   .all_or_none = true});
 
     for (const MapResult& result : results) {
         for (const std::string& path : result.files) sources.note_input(path);

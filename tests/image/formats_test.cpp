@@ -1,3 +1,4 @@
+#include "image/decode.h"
 #include "image/write.h"
 #include "reading.h"
 
@@ -101,6 +102,26 @@ TEST_CASE("sizes past the limits are refused from the header") {
     CHECK_THAT(
         refusal(map_of({.path = "a.raw", .raw = impl::RawLayout{{{2'000'000'000, 2'000'000'000}}}}, "ab")),
         has_text("too large"));
+}
+
+TEST_CASE("a header that runs into zeros is refused without reading on") {
+    const std::string zeros(100'000, '\0');
+    CHECK_THAT(refusal(map_of({"a.jpg"}, "\xff\xd8\xff" + zeros)), has_text("header is not valid"));
+    CHECK_THAT(refusal(map_of({"a.asc"}, "ncols " + zeros)), has_text("no number follows ncols"));
+    CHECK_THAT(refusal(map_of({"a.asc"}, "ncols 2 nrows 1 " + std::string(402, '0'))), has_text("column 1"));
+}
+
+TEST_CASE("a header gives the size of every kind of image") {
+    for (const Fixture& one : fixtures()) {
+        INFO(one.name);
+        Folder folder;
+        folder.put(one.name, one.content);
+        std::vector<std::string> touched;
+        const impl::ImageSize size = impl::measure_image(impl::open_image(folder, one.name, {}, touched), {});
+        CHECK(size.width == one.width);
+        CHECK(size.height == one.height);
+        CHECK(size.pixel_bytes >= 1);
+    }
 }
 
 TEST_CASE("what is not read is refused with the way to save it") {

@@ -57,6 +57,51 @@ TEST_CASE("shared edges are found or can be stated") {
     CHECK(compared(tile_set(9, 9, unreal_name, coast).map(source), 27, 18, coast) == "exact");
 }
 
+TEST_CASE("flat seams are warned of unless the size of the tiles or the rules settle them") {
+    ImageSource source = unscaled(unreal_pattern);
+    const auto islands = [&](int side) {
+        const Truth one_each = [=](int x, int z, int) { return x % side == 3 && z % side == 3 ? 90 : 0; };
+        return warnings_of(tile_set(side, side, unreal_name, one_each).map(source));
+    };
+    CHECK_THAT(islands(10), has_text("flat_seams: h_x{x}_y{y}.png: ") && has_text("as if they do not;") &&
+                                has_text(R"("shared_edges" in "tiles" to false if that is right)"));
+    CHECK_THAT(islands(11), has_text("as if they do;") && has_text("to true if that is right"));
+    for (const int usual : {16, 17, 127, 253}) CHECK(islands(usual).empty());
+    for (const bool shared : {false, true}) {
+        source.tiles.shared_edges = shared;
+        CHECK(islands(10).empty());
+    }
+}
+
+TEST_CASE("one seam that tells is enough and a faint one casts doubt on the usual size") {
+    const ImageSource source = unscaled(unreal_pattern);
+    const Truth coast = [](int x, int z, int) { return x < 12 ? 0 : hillside(16)(x, z, 0); };
+    CHECK(warnings_of(tile_set(10, 10, unreal_name, coast).map(source)).empty());
+    CHECK(warnings_of(tile_set(11, 10, unreal_name, coast).map(source)).empty());
+
+    const Truth rock_on_a_seam = [](int x, int z, int) { return x == 15 && z == 5 ? 90 : 0; };
+    CHECK_THAT(warnings_of(tile_set(16, 15, unreal_name, rock_on_a_seam).map(source)),
+               has_text("flat_seams"));
+
+    Folder lone;
+    lone.put("h_x0_y0.png", make_png({10, 10, 16}, [](int, int, int) { return 0; }));
+    CHECK(warnings_of(lone.map(source)).empty());
+}
+
+TEST_CASE("a tile set past the limits is refused before any tile is decoded") {
+    std::string header;
+    put_big(header, 20'000, 4);
+    put_big(header, 20'000, 4);
+    header += std::string("\x08\0\0\0\0", 5);
+    Folder folder;
+    for (int tile = 0; tile < 4; ++tile)
+        folder.put(unreal_name(tile % 2, tile / 2), "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header));
+    ImageSource source = unscaled(unreal_pattern);
+    CHECK_THAT(refusal(folder.map(source)), has_text("h_x{x}_y{y}.png: is too large: 39999 x 39999"));
+    source.tiles.count = {2, 1};
+    CHECK_THAT(refusal(folder.map(source)), has_text("cut short"));
+}
+
 TEST_CASE("the order of tiles and the rows within them flip apart") {
     for (const bool flip_order : {false, true}) {
         for (const bool flip_rows : {false, true}) {

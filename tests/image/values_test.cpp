@@ -222,6 +222,74 @@ TEST_CASE("float heights with an undeclared marker are refused until nodata name
     }
 }
 
+TEST_CASE("an undeclared marker is refused in integers and in feet or decimetres too") {
+    struct Case {
+        std::string name;
+        RawType type;
+        double marker;
+        std::optional<double> scale;
+    };
+    for (const Case& one : std::vector<Case>{{"i16", RawType::i16, -9999, {}},
+                                             {"i16", RawType::i16, 32767, {}},
+                                             {"i16", RawType::i16, -32768, 0.1},
+                                             {"u16", RawType::u16, 65535, 1},
+                                             {"u32", RawType::u32, 4294967295, 0.01},
+                                             {"f32", RawType::f32, -9999, 0.3048}}) {
+        INFO(one.name << " " << one.marker);
+        const std::string file = make_raw(
+            4, 4, one.name, false, [&](int x, int z, int) { return x == 1 && z == 2 ? one.marker : 50; });
+        ImageSource source = as_heights("a.raw");
+        source.raw = {{}, one.type};
+        source.scale = one.scale;
+        const MapResult refused = map_of(source, file);
+        CHECK_THAT(refusal(refused), has_text(fmt::format("pixel 1,2 holds {},", one.marker)));
+        CHECK(refused.likely_nodata == one.marker);
+        source.nodata = one.marker;
+        const MapResult holed = map_of(source, file);
+        REQUIRE_FALSE(holed.error);
+        CHECK(std::isnan(holed.raster.at(1, 2)));
+    }
+}
+
+TEST_CASE("a lone marker in a large raw or PFM file is found in the window and not looked for outside it") {
+    const auto with_void_in_row = [](int row) {
+        return make_raw(600, 4000, "f32", false,
+                        [=](int x, int z, int) { return x == 599 && z == row ? -32768 : 50; });
+    };
+    Folder folder;
+    folder.put("a.r32", with_void_in_row(3001));
+    folder.put("a.pfm", "Pf\n600 4000\n-1\n" + with_void_in_row(3999 - 3001));
+    for (const char* name : {"a.r32", "a.pfm"}) {
+        INFO(name);
+        ImageSource source = as_heights(name);
+        if (source.path == "a.r32") source.raw = {{{600, 4000}}};
+        const auto found = has_text("pixel 599,3001 holds -32768");
+        CHECK_THAT(refusal(folder.map(source, {impl::Jobs(3)})), found);
+        CHECK_THAT(refusal(folder.map(source, {.window_z = {0.7, 0.8}})), found);
+        CHECK_FALSE(folder.map(source, {.window_z = {0.2, 0.3}}).error);
+        CHECK_FALSE(folder.map(source, {.sparing = true}).error);
+        source.flip_y = true;
+        CHECK_THAT(refusal(folder.map(source, {.window_z = {0.2, 0.3}})), found);
+    }
+}
+
+TEST_CASE("once one file is refused only the small images are decoded") {
+    Folder folder;
+    folder.put("large.r8", std::string(4100 * 4100, 'a'));
+    folder.put("small.png", row_png(8, 2, {1, 2, 3}));
+    folder.put("huge.pfm", "Pf 99999 99999 -1 abcd");
+    std::vector<impl::MapRequest> requests{{{"large.r8"}}, {{"small.png"}}, {{"huge.pfm"}}};
+    const std::vector<MapResult> maps = impl::read_maps(folder, requests, {.all_or_none = true});
+    CHECK(maps[0].raster.first == nullptr);
+    CHECK_FALSE(maps[0].error);
+    CHECK(maps[0].files == std::vector<std::string>{"large.r8"});
+    CHECK_THAT(refusal(maps[1]), has_text("its channels differ"));
+    CHECK_THAT(refusal(maps[2]), has_text("too large"));
+
+    requests.pop_back();
+    CHECK(impl::read_maps(folder, requests, {.all_or_none = true})[0].raster.width == 4100);
+}
+
 TEST_CASE("deep or finely scaled float heights are not taken for markers") {
     ImageSource source = as_heights("a.r32");
     CHECK(listed(map_of(source, four_floats({-10'900, 21'000, 0, 1}))) == "-10900 21000 0 1");

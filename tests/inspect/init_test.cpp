@@ -120,6 +120,49 @@ TEST_CASE("init guesses nothing that the heightmap states") {
     CHECK(box.ask({"explain", "new/world.json", "--at", "0,0"})["fields"]["upland"] == 0);
 }
 
+TEST_CASE("init declares the marker of a heightmap's voids") {
+    for (const auto& [marker, rise] : {std::pair{-9999.0, 1.0}, {1e30, 1.0}, {-32768.0, 1.0 / 64}}) {
+        INFO(marker);
+        const Hillside box;
+        box.write("dem.r32", raw_image<float>(65, [marker = marker, rise = rise](int column, int row) {
+                      return row < 8 ? marker : column * rise;
+                  }));
+        const Run run = box.vegbake({"init", "new", "--from", "dem.r32"});
+        REQUIRE(run.status == 0);
+        CHECK_THAT(run.out, has_text("terrain.heightmap.nodata"));
+        const json heightmap = started_rules(box)["terrain"]["heightmap"];
+        CHECK(heightmap.at("nodata") == marker);
+        CHECK(heightmap.contains("range") == (rise < 1));
+        CHECK(box.ask({"explain", "new/world.json", "--at", "0,512"})["fields"]["upland"] == 0);
+
+        REQUIRE(box.vegbake({"new/world.json", "-o", "a.bin", "--region", "0,0,256,256"}).status == 0);
+        double northmost = 256;
+        for (const Hillside::Row& row : box.rows("a.bin")) northmost = std::min(northmost, row.z);
+        // Rows are 16 m apart, and the slope at row 8 needs row 7.
+        CHECK(northmost == Approx(9 * 16 + 1).margin(1));
+    }
+}
+
+TEST_CASE("init refuses heights that one marker does not explain") {
+    const Sandbox box;
+    box.write("dem.r32", raw_image<float>(65, [](int column, int) { return 2e6 + column * 1000; }));
+    CHECK_THAT(box.vegbake({"init", "new", "--from", "dem.r32"}).err, has_text(R"(give a "scale")"));
+    CHECK(!box.has("new"));
+}
+
+TEST_CASE("a bake refuses a lone void in a large raw heightmap unless its region is far from it") {
+    const Hillside box;
+    box.write("big.r32", raw_image<float>(2049, [](int column, int row) {
+                  return column == 2001 && row == 2001 ? -32768 : 5;
+              }));
+    box.write("world.json", R"({"terrain": {"size": [2048, 2048], "heightmap": "big.r32"},
+                                "species": {"oak": {"density": 10, "radius": 1}}})");
+    CHECK_THAT(box.vegbake({"world.json", "-o", "a.bin"}).err, has_text("pixel 2001,2001 holds -32768"));
+    CHECK(box.vegbake({"world.json", "-o", "a.bin", "--region", "1920,1920,2048,2048"}).status == 2);
+    CHECK(!box.has("a.bin"));
+    CHECK(box.vegbake({"world.json", "-o", "a.bin", "--region", "0,0,128,128"}).status == 0);
+}
+
 TEST_CASE("init makes valid rules for a terrain wider than the default network keys reach") {
     const Hillside box;
     box.write("dem.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 40000\n0 300\n200 900\n");

@@ -109,13 +109,29 @@ const ExportedImage* likeliest_heightmap(std::span<const ExportedImage> images) 
     return likeliest.empty() ? nullptr : likeliest[0];
 }
 
+/// Sets the source's `nodata` if the file holds a marker that it does not declare.
+MapResult read_heights(ImageSource& source, const Jobs& jobs) {
+    const std::shared_ptr<ImageCache> cache = make_image_cache();
+    const auto read = [&] {
+        return read_maps(DiskFiles(), std::array{MapRequest{source}},
+                         {.jobs = jobs, .cache = cache.get()})[0];
+    };
+    MapResult plain = read();
+    if (!plain.error) return plain;
+    source.nodata = plain.likely_nodata;
+    if (source.nodata) {
+        if (MapResult holed = read(); !holed.error) return holed;
+    }
+    throw input_error("{}", *plain.error);
+}
+
 Exports::Heightmap as_heightmap(const ExportedImage& image, const Jobs& jobs) {
     Exports::Heightmap heightmap{image.path, height_channel(image.survey).value_or("")};
     ImageSource source{.path = image.path, .use = ImageSource::Use::height};
     if (!heightmap.channel.empty()) source.channel = heightmap.channel;
     if (!image.survey.has_unit) source.range = Range{0, 1};
-    const MapResult read = read_maps(DiskFiles(), std::array{MapRequest{source}}, {.jobs = jobs})[0];
-    if (read.error) throw input_error("{}", *read.error);
+    const MapResult read = read_heights(source, jobs);
+    heightmap.nodata = source.nodata;
 
     // A metre a sample is the commonest choice, but a small map is seldom meant for so small a world.
     const auto quads = [&](std::int32_t samples) {

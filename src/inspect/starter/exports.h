@@ -16,8 +16,9 @@ struct Exports {
         std::string path, channel;  ///< No channel where one need not be named.
         Vec2 size;                  ///< Metres.
         bool size_is_guess = true;
-        std::optional<Range> range;  ///< A guess, for samples that are not metres.
-        Range heights;               ///< Of the lowest and highest ground.
+        std::optional<Range> range;    ///< A guess, for samples that are not metres.
+        std::optional<double> nodata;  ///< A guess, for a marker of holes that the file does not declare.
+        Range heights;                 ///< Of the lowest and highest ground.
     };
     struct Layer {
         enum class Shows : std::uint8_t { unknown, woodland, meadow, obstacle };

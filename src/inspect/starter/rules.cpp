@@ -92,7 +92,12 @@ std::string terrain_lines(const Exports::Heightmap& heightmap, const std::string
                   heightmap.size_is_guess ? "A GUESS: set it to the terrain's size in your engine."
                                           : "From the file's own cell size.") +
         "    \"heightmap\": {\n      " + file_members(rule_file, heightmap.path, heightmap.channel) +
-        (heightmap.range ? ",\n" : "\n");
+        (heightmap.range || heightmap.nodata ? ",\n" : "\n");
+    if (heightmap.nodata) {
+        text +=
+            commented(fmt::format(R"(      "nodata": {}{})", *heightmap.nodata, heightmap.range ? "," : ""),
+                      "A GUESS: this is no likely height, so it marks holes, where nothing grows.");
+    }
     if (heightmap.range) {
         text +=
             commented(fmt::format(R"(      "range": [{}, {}])", heightmap.range->low, heightmap.range->high),

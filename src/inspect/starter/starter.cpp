@@ -55,6 +55,8 @@ std::string exports_in_words(const Exports& exports, const Exports::Heightmap& h
     if (heightmap.range)
         guesses.push_back({"terrain.heightmap.range",
                            fmt::format("{} to {} m", heightmap.range->low, heightmap.range->high)});
+    if (heightmap.nodata)
+        guesses.push_back({"terrain.heightmap.nodata", fmt::format("{} marks holes", *heightmap.nodata)});
     if (guesses.empty()) return text;
     return text + "\nThe heightmap does not say, so correct these guesses in the rules:\n" +
            in_columns(guesses, "ll", "  ");
