@@ -36,12 +36,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Plant> load(Cell cell, CancelFlag cancel) const override {
-        std::vector<Plant> plants;
-        const auto keep = [&](GrownCell&& grown) {
-            plants = std::move(grown.plants);
-            return std::function<void()>();
-        };
-        forest_.grow(bounds_of(cell), Jobs(), keep, cancel);
+        std::vector<Plant> plants = forest_.cell(cell, cancel);
         sort_canonically(plants);
         return plants;
     }

@@ -17,6 +17,9 @@ inline constexpr std::int32_t height_units_per_metre = 128;
 inline constexpr int cell_shift = 16;
 inline constexpr std::int32_t cell_units = 1 << cell_shift;
 
+/// Candidates are sown, and their chance bounded, in squares of 16 m.
+inline constexpr int sowing_shift = 14;
+
 /// No terrain lies further from the origin, in metres. The rest of an int32 is room for margins.
 inline constexpr double max_coordinate = 1'000'000;
 
@@ -73,6 +76,12 @@ constexpr Rect intersection(const Rect& a, const Rect& b) {
     return {std::max(a.x0, b.x0), std::max(a.z0, b.z0), std::min(a.x1, b.x1), std::min(a.z1, b.z1)};
 }
 
+/// The least rectangle that holds both.
+constexpr Rect hull(const Rect& a, const Rect& b) {
+    if (a.empty() || b.empty()) return a.empty() ? b : a;
+    return {std::min(a.x0, b.x0), std::min(a.z0, b.z0), std::max(a.x1, b.x1), std::max(a.z1, b.z1)};
+}
+
 constexpr Rect grown(const Rect& rect, std::int32_t margin) {
     return {rect.x0 - margin, rect.z0 - margin, rect.x1 + margin, rect.z1 + margin};
 }
@@ -99,6 +108,12 @@ constexpr Rect bounds_of(Cell cell) {
 constexpr Rect grid_cover(const Rect& area, int shift) {
     if (area.empty()) return {};
     return {area.x0 >> shift, area.z0 >> shift, ((area.x1 - 1) >> shift) + 1, ((area.z1 - 1) >> shift) + 1};
+}
+
+/// The ground of the cells that meet `area`.
+constexpr Rect whole_cells(const Rect& area) {
+    const Rect cells = grid_cover(area, cell_shift);
+    return {cells.x0 * cell_units, cells.z0 * cell_units, cells.x1 * cell_units, cells.z1 * cell_units};
 }
 
 }  // namespace vegbake::impl

@@ -34,9 +34,18 @@ public:
         const std::lock_guard lock(slot->computing);
         if (!slot->tile) {
             slot->tile = std::make_shared<const Tile>(compute());
-            charge(*slot, slot->tile->bytes());
+            constexpr std::size_t bookkeeping = 320;
+            const std::lock_guard charging(mutex_);
+            if (!slot->forgotten) charge(*slot, slot->tile->bytes() + bookkeeping);
         }
         return slot->tile;
+    }
+
+    /// For a tile that has grown since it was computed.
+    void add_bytes(const TileKey& key, std::size_t bytes) {
+        const std::lock_guard lock(mutex_);
+        const auto found = slots_.find(key);
+        if (found != slots_.end()) charge(*found->second, bytes);
     }
 
 private:
@@ -67,21 +76,17 @@ private:
         return slot;
     }
 
+    /// Needs the mutex, and may forget the slot.
     void charge(Slot& slot, std::size_t bytes) {
-        constexpr std::size_t bookkeeping = 320;
-        const std::lock_guard lock(mutex_);
-        if (slot.forgotten) return;
-        slot.bytes = bytes + bookkeeping;
-        used_ += slot.bytes;
-        while (used_ > budget_) erase(slots_.find(by_use_.back()));
-    }
-
-    template <class Iterator>
-    void erase(Iterator found) {
-        used_ -= found->second->bytes;
-        found->second->forgotten = true;
-        by_use_.erase(found->second->use);
-        slots_.erase(found);
+        slot.bytes += bytes;
+        used_ += bytes;
+        while (used_ > budget_) {
+            const auto oldest = slots_.find(by_use_.back());
+            used_ -= oldest->second->bytes;
+            oldest->second->forgotten = true;
+            by_use_.pop_back();
+            slots_.erase(oldest);
+        }
     }
 
     std::mutex mutex_;

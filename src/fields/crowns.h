@@ -1,25 +1,24 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
+#include "core/lattice.h"
+
 namespace vegbake::impl {
 
-/// The crowns over one square of ground, in bins, and four at a time for a vectorised test.
+/// The crowns over one cell, in bins.
 struct CrownTile {
-    static constexpr int shift = 15;  ///< 32 m.
-
-    /// In lattice units from the tile's corner. A spare lane is too far away to cast shade.
-    struct Group {
-        std::array<float, 4> x{1e9F, 1e9F, 1e9F, 1e9F}, z{}, per_squared_radius{1, 1, 1, 1};
+    /// In lattice units from the cell's corner.
+    struct Crown {
+        float x, z, per_squared_radius;
     };
 
-    int depth = 0;                      ///< There are 2^depth bins a side.
-    std::vector<std::uint32_t> starts;  ///< Each bin's first group, and then the end.
-    std::vector<Group> groups;
+    int bin_shift = cell_shift;
+    std::vector<std::uint32_t> starts;  ///< Each bin's first crown, row by row, and then the end.
+    std::vector<Crown> crowns;
 
-    [[nodiscard]] std::size_t bytes() const { return starts.size() * 4 + groups.size() * sizeof(Group); }
+    [[nodiscard]] std::size_t bytes() const { return starts.size() * 4 + crowns.size() * sizeof(Crown); }
 };
 
 }  // namespace vegbake::impl

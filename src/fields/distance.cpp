@@ -56,11 +56,11 @@ GridTile distance_tile(const FieldSampler& sampler, const Zone& zone, int shift,
     const auto cells = static_cast<float>(nodes.width() - 1);
     for (std::int32_t tile_z = tiles.z0; tile_z < tiles.z1; ++tile_z) {
         for (std::int32_t tile_x = tiles.x0; tile_x < tiles.x1; ++tile_x) {
-            const std::shared_ptr<const GridTile> rim = rim_of(sampler, zone, detail, tile_x, tile_z);
+            const GridTile& rim = rim_of(sampler, zone, detail, tile_x, tile_z);
             const Vec2 corner = Vec2{tile_x + 0.0, tile_z + 0.0} * spacing_of(detail.tile_shift) - box.low;
-            for (std::size_t i = 0; i < rim->values.size(); i += 2) {
-                const auto x = static_cast<float>((corner.x + rim->values[i]) / spacing);
-                const auto z = static_cast<float>((corner.z + rim->values[i + 1]) / spacing);
+            for (std::size_t i = 0; i < rim.values.size(); i += 2) {
+                const auto x = static_cast<float>((corner.x + rim.values[i]) / spacing);
+                const auto z = static_cast<float>((corner.z + rim.values[i + 1]) / spacing);
                 if (x >= -cap && x <= cells + cap && z >= -cap && z <= cells + cap) points.push_back({x, z});
             }
         }

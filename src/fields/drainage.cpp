@@ -191,9 +191,11 @@ double along_stream(const Quad& quad, const Location& at) {
 void sample_drainage(FieldSampler& sampler, Builtin which, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const DrainageGrid grid(state.world.terrain.bounds);
-    const GridTile& tile =
-        state.recent_drainage.get({state.shared.terrain_signature},
-                                  [&](std::int32_t, std::int32_t) { return drain(state.fields, grid); });
+    if (!state.drainage) {
+        state.drainage = state.shared.store->drainage.get({state.shared.terrain_signature},
+                                                          [&] { return drain(state.fields, grid); });
+    }
+    const GridTile& tile = *state.drainage;
     const float* values = tile.values.data() + (which == Builtin::flow ? 0 : grid.count);
     state.in_drainage.find({grid.x, grid.z}, state.points);
     Quads quads;

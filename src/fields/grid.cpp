@@ -8,7 +8,7 @@ namespace vegbake::impl {
 namespace {
 
 bool is_uniform(const GridTile& tile) {
-    return tile.values.size() == 2;
+    return tile.values.empty();
 }
 
 Rect with_far_nodes(const Rect& cells) {
@@ -18,7 +18,7 @@ Rect with_far_nodes(const Rect& cells) {
 }  // namespace
 
 GridTile uniform_tile(float value) {
-    return {{value, value}};
+    return {.uniform = {value, value}};
 }
 
 GridTile compacted(GridTile tile) {
@@ -42,7 +42,7 @@ GridReader::GridReader(FieldSampler& sampler, const Grid& grid, const BuildTile&
     : sampler_(sampler), grid_(grid), build_(build), views_(grid.shift + grid.cells_shift) {}
 
 const GridTile& GridReader::tile(std::int32_t x, std::int32_t z) {
-    return sampler_.state().recent_grids.get({grid_.signature, x, z}, [&](std::int32_t, std::int32_t) {
+    return sampler_.state().recent_grids.get({grid_.signature, x, z}, [&] {
         return build_(with_far_nodes(grid_square(x, z, grid_.cells_shift)));
     });
 }
@@ -56,8 +56,8 @@ std::optional<float> GridReader::uniform_value() {
     for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
         for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
             const GridTile& found = tile(x, z);
-            if (!is_uniform(found) || value.value_or(found.values[0]) != found.values[0]) return {};
-            value = found.values[0];
+            if (!is_uniform(found) || value.value_or(found.uniform[0]) != found.uniform[0]) return {};
+            value = found.uniform[0];
         }
     }
     return value;
@@ -82,7 +82,7 @@ void GridReader::find(std::span<const Point> points, GridCells& cells) {
     });
     const auto open = [&](std::int32_t x, std::int32_t z) {
         const GridTile& opened = tile(x, z);
-        return is_uniform(opened) ? View{opened.values.data(), 0, 0} : View{opened.values.data(), -1, side};
+        return is_uniform(opened) ? View{opened.uniform.data(), 0, 0} : View{opened.values.data(), -1, side};
     };
     for (std::size_t i = 0; i < points.size(); ++i) {
         const View& view = views_.at(points[i], found.slots[i], open);
@@ -126,7 +126,7 @@ std::optional<Interval> bound_grid(Fields::State& shared, const Grid& grid, cons
             const Rect nodes = with_far_nodes(grid_square(x, z, grid.cells_shift)),
                        part = intersection(nodes, with_far_nodes(cells));
             const auto tile = shared.store->grids.get({grid.signature, x, z}, [&] { return build(nodes); });
-            if (is_uniform(*tile)) take(tile->values.data(), 1);
+            if (is_uniform(*tile)) take(tile->uniform.data(), 1);
             for (std::int32_t row = part.z0; row < part.z1 && !is_uniform(*tile); ++row) {
                 take(&tile->values[(row - nodes.z0) * nodes.width() + part.x0 - nodes.x0], part.width());
             }

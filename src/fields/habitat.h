@@ -1,6 +1,7 @@
 // Where a species can live. Each function fills `out` for the sampler's current batch.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "fields/sampler.h"
@@ -20,9 +21,11 @@ std::vector<SpeciesId> rivals_of(const World& world, SpeciesId species);
 void multiply_by_share(FieldSampler& sampler, const Species& species, const Species& rival,
                        std::span<const double> viability, std::span<double> products);
 
-/// Never below presence times viability anywhere in `area`, and 0 only where nothing can live. It
-/// depends on its arguments alone, and is thread-safe. For one of the world's own species, it is
-/// worked out for a whole cell at once, and is then cheap for each world-aligned square of 16 m.
-double chance_bound(const Fields& fields, const Species& species, const Rect& area);
+/// For each square of a cell, row by row.
+using SquareChances = std::array<double, 16>;
+
+/// Never below presence times viability anywhere in the square, and 0 only where nothing can live. It
+/// depends on its arguments alone, and is thread-safe.
+SquareChances chances_in_cell(const Fields& fields, const Species& species, Cell cell);
 
 }  // namespace vegbake::impl

@@ -16,7 +16,7 @@ void sample_bins(FieldSampler& sampler, std::uint64_t grid, const Make& make, co
                  std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const auto open = [&](std::int32_t x, std::int32_t z) {
-        return &state.recent_capsules.get({grid, x, z}, [&](std::int32_t, std::int32_t) {
+        return &state.recent_capsules.get({grid, x, z}, [&] {
             return make(grid_square(x, z, CapsuleTile::shift));
         });
     };
@@ -46,7 +46,7 @@ CapsuleTile bin_plants(const FieldSampler::State& state, const PlantDistanceFiel
     while (true) {
         std::vector<Capsule> stems;
         double enough = distance.limit;
-        for (const Plant& plant : plants_around(state, distance.species, square, margin)) {
+        for (const Plant& plant : plants_around(state, {&distance.species, 1}, square, margin)) {
             stems.push_back({to_metres(plant.position())});
             enough = std::min(enough, stems.back().distance(centre) + to_corner);
         }
@@ -94,11 +94,11 @@ void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanc
     sample_bins(sampler, state.shared.field_signatures[id], make, value, out);
 }
 
-std::vector<Plant> plants_around(const FieldSampler::State& state, SpeciesId species, const Rect& square,
+std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species, const Rect& square,
                                  double margin) {
     const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
     std::vector<Plant> plants;
-    if (!area.empty()) state.plants.collect({&species, 1}, area, plants);
+    if (!area.empty()) state.plants.collect(species, area, plants);
     return plants;
 }
 

@@ -1,6 +1,6 @@
 #include "fields/quads.h"
 
-#include "fields/vectorised.h"
+#include "core/vectorised.h"
 
 namespace vegbake::impl {
 namespace {

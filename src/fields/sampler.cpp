@@ -124,6 +124,10 @@ void FieldSampler::move_to(std::span<const Point> points) {
     state_->points = points;
     state_->bounds.reset();
     ++state_->batch;
+    state_->recent_grids.release();
+    state_->recent_rims.release();
+    state_->recent_capsules.release();
+    state_->recent_crowns.release();
 }
 
 std::span<const Point> FieldSampler::points() const {

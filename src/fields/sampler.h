@@ -41,6 +41,9 @@ public:
 
     [[nodiscard]] const World& world() const { return *world_; }
 
+    /// Whether a field's values depend on the plants of earlier tiers.
+    [[nodiscard]] bool reads_plants(FieldId field) const;
+
     /// Among Fields that took over from one another, equal signatures mean equal values.
     [[nodiscard]] std::uint64_t signature(FieldId field) const;
     [[nodiscard]] std::uint64_t terrain_signature() const;

@@ -1,5 +1,7 @@
 // Each crown lets through (distance / radius)^4 of the light, and crowns multiply.
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <tuple>
 
 #include "fields/sources.h"
@@ -13,16 +15,23 @@ struct Crown {
 };
 
 std::vector<Crown> crowns_over(const FieldSampler::State& state, const Rect& square) {
-    std::vector<Crown> crowns;
-    for (std::size_t index = 0; index < state.world.species.size(); ++index) {
-        const Species& species = state.world.species[index];
+    const World& world = state.world;
+    std::vector<SpeciesId> casters;
+    std::vector<double> units(world.species.size());
+    double widest = 0;
+    for (std::size_t id = 0; id < world.species.size(); ++id) {
+        const Species& species = world.species[id];
         if (species.tier >= state.tier || species.shade_radius <= 0) continue;
-        const double unit = scale_unit(species), widest = species.shade_radius * largest_scale(species);
-        for (const Plant& plant : plants_around(state, static_cast<SpeciesId>(index), square, widest)) {
-            const double radius = species.shade_radius * decode_scale(plant.scale, unit) * units_per_metre;
-            crowns.push_back({static_cast<double>(plant.x - square.x0),
-                              static_cast<double>(plant.z - square.z0), std::max(radius, 1.0)});
-        }
+        casters.push_back(static_cast<SpeciesId>(id));
+        units[id] = scale_unit(species);
+        widest = std::max(widest, species.shade_radius * largest_scale(species));
+    }
+    std::vector<Crown> crowns;
+    for (const Plant& plant : plants_around(state, casters, square, widest)) {
+        const double radius =
+            world.species[plant.species].shade_radius * decode_scale(plant.scale, units[plant.species]) * units_per_metre;
+        crowns.push_back({static_cast<double>(plant.x - square.x0), static_cast<double>(plant.z - square.z0),
+                          std::max(radius, 1.0)});
     }
     // A product's rounding follows its order, which must not follow names or distant plants.
     std::sort(crowns.begin(), crowns.end(), [](const Crown& a, const Crown& b) {
@@ -33,11 +42,12 @@ std::vector<Crown> crowns_over(const FieldSampler::State& state, const Rect& squ
 
 /// Calls `visit(bin)` for each bin that a crown touches.
 template <class Visit>
-void for_bins_under(const Crown& crown, int depth, const Visit& visit) {
-    const double side = 1 << (CrownTile::shift - depth), radius = crown.radius * 1.001;
-    const auto first = [&](double centre) { return std::max(floor_to_int((centre - radius) / side), 0); };
+void for_bins_under(const Crown& crown, int bin_shift, const Visit& visit) {
+    const int depth = cell_shift - bin_shift;
+    const double side = 1 << bin_shift, per_side = 1 / side, radius = crown.radius * 1.001;
+    const auto first = [&](double centre) { return std::max(floor_to_int((centre - radius) * per_side), 0); };
     const auto last = [&](double centre) {
-        return std::min(floor_to_int((centre + radius) / side), (1 << depth) - 1);
+        return std::min(floor_to_int((centre + radius) * per_side), (1 << depth) - 1);
     };
     const auto gap = [&](double centre, int bin) {
         return std::clamp(centre, bin * side, (bin + 1) * side) - centre;
@@ -52,48 +62,46 @@ void for_bins_under(const Crown& crown, int depth, const Visit& visit) {
 }
 
 CrownTile bin_crowns(const std::vector<Crown>& crowns) {
-    CrownTile tile;
-    tile.depth = crowns.empty() ? 0 : crowns.size() < 256 ? 3 : crowns.size() < 2048 ? 4 : 5;
-    std::vector<std::uint32_t> counts(std::size_t{1} << (2 * tile.depth));
-    for (const Crown& crown : crowns) for_bins_under(crown, tile.depth, [&](int bin) { ++counts[bin]; });
-
-    // An empty bin has a group too, so that the number of groups is easier to predict.
-    tile.starts.resize(counts.size() + 1);
-    for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-        tile.starts[bin + 1] = tile.starts[bin] + std::max((std::exchange(counts[bin], 0) + 3) / 4, 1U);
-    }
-    tile.groups.resize(tile.starts.back());
+    // Candidates come square by square, so a square is the best bin, unless it has very many crowns.
+    CrownTile tile{.bin_shift = crowns.empty() ? cell_shift : sowing_shift};
+    for (std::size_t most = 600; crowns.size() > most && tile.bin_shift > 10; most *= 3) --tile.bin_shift;
+    tile.starts.resize((std::size_t{1} << 2 * (cell_shift - tile.bin_shift)) + 2);
+    // Counts go two places on, so that filling the bins leaves each one's start.
+    for (const Crown& crown : crowns)
+        for_bins_under(crown, tile.bin_shift, [&](int bin) { ++tile.starts[bin + 2]; });
+    std::partial_sum(tile.starts.begin(), tile.starts.end(), tile.starts.begin());
+    tile.crowns.resize(tile.starts.back());
     for (const Crown& crown : crowns) {
-        const auto per_squared_radius = static_cast<float>(1 / (crown.radius * crown.radius));
-        for_bins_under(crown, tile.depth, [&](int bin) {
-            CrownTile::Group& group = tile.groups[tile.starts[bin] + counts[bin] / 4];
-            const std::uint32_t lane = counts[bin]++ % 4;
-            group.x[lane] = static_cast<float>(crown.x);
-            group.z[lane] = static_cast<float>(crown.z);
-            group.per_squared_radius[lane] = per_squared_radius;
-        });
+        const CrownTile::Crown kept{static_cast<float>(crown.x), static_cast<float>(crown.z),
+                                    static_cast<float>(1 / (crown.radius * crown.radius))};
+        for_bins_under(crown, tile.bin_shift, [&](int bin) { tile.crowns[tile.starts[bin + 1]++] = kept; });
     }
     return tile;
 }
 
-double shade_at(const CrownTile& tile, Point point) {
-    constexpr std::int32_t mask = (1 << CrownTile::shift) - 1;
-    const int bin_shift = CrownTile::shift - tile.depth;
-    const std::uint32_t* bin =
-        &tile.starts[((point.z & mask) >> bin_shift << tile.depth) + ((point.x & mask) >> bin_shift)];
-    const auto x = static_cast<float>(point.x & mask), z = static_cast<float>(point.z & mask);
-    float root_of_light = 1;
-    for (std::uint32_t index = bin[0]; index < bin[1]; ++index) {
-        const CrownTile::Group& group = tile.groups[index];
-        std::array<float, 4> outward;
-        for (std::size_t lane = 0; lane < 4; ++lane) {
-            const float dx = x - group.x[lane], dz = z - group.z[lane];
-            const float squared = (dx * dx + dz * dz) * group.per_squared_radius[lane];
-            outward[lane] = squared < 1 ? squared : 1;
+/// Points that follow one another in one bin, and are shaded together.
+struct ShadeRun {
+    static constexpr std::size_t most = 16;
+    const CrownTile::Crown *first_crown, *end_crown;
+    std::size_t first_point;
+};
+
+/// Writes a whole run's worth of values, whatever the run's length.
+void shade_run(const ShadeRun& run, const float* xs, const float* zs, float* roots_of_light) {
+    std::array<float, ShadeRun::most> x, z, root;
+    std::copy_n(xs + run.first_point, x.size(), x.begin());
+    std::copy_n(zs + run.first_point, z.size(), z.begin());
+    root.fill(1);
+    for (const CrownTile::Crown* crown = run.first_crown; crown != run.end_crown; ++crown) {
+        const CrownTile::Crown over = *crown;
+        for (std::size_t i = 0; i < root.size(); ++i) {
+            const float dx = x[i] - over.x, dz = z[i] - over.z;
+            const float squared = (dx * dx + dz * dz) * over.per_squared_radius;
+            // Positive floats are in the order of their bits, and compilers vectorise this minimum.
+            root[i] *= std::bit_cast<float>(std::min(std::bit_cast<std::int32_t>(squared), std::bit_cast<std::int32_t>(1.0F)));
         }
-        root_of_light = root_of_light * outward[0] * outward[1] * outward[2] * outward[3];
     }
-    return 1 - static_cast<double>(root_of_light) * root_of_light;
+    std::copy(root.begin(), root.end(), roots_of_light + run.first_point);
 }
 
 }  // namespace
@@ -102,13 +110,37 @@ void sample_shade(FieldSampler& sampler, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const std::uint64_t grid = derive(state.shared.own_signature, state.tier);
     const auto open = [&](std::int32_t x, std::int32_t z) {
-        return &state.recent_crowns.get({grid, x, z}, [&](std::int32_t, std::int32_t) {
-            return bin_crowns(crowns_over(state, grid_square(x, z, CrownTile::shift)));
-        });
+        return &state.recent_crowns.get({grid, x, z}, [&] { return bin_crowns(crowns_over(state, bounds_of({x, z}))); });
     };
-    TileViews<const CrownTile*> tiles(CrownTile::shift);
-    const std::span<const Point> points = state.points;
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = shade_at(*tiles.at(points[i], open), points[i]);
+    TileViews<const CrownTile*> tiles(cell_shift);
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        constexpr std::int32_t mask = cell_units - 1;
+        const Point* const points = &state.points[first];
+        std::array<ShadeRun, run_length> runs;
+        std::size_t run_count = 0;
+        for (std::size_t i = 0; i < count;) {
+            const Point point = points[i];
+            const CrownTile& tile = *tiles.at(point, open);
+            const int shift = tile.bin_shift;
+            const std::uint32_t* bin =
+                &tile.starts[((point.z & mask) >> shift << (cell_shift - shift)) + ((point.x & mask) >> shift)];
+            runs[run_count++] = {tile.crowns.data() + bin[0], tile.crowns.data() + bin[1], i};
+            const std::size_t end = std::min(i + ShadeRun::most, count);
+            while (++i < end && ((points[i].x ^ point.x) | (points[i].z ^ point.z)) >> shift == 0) {}
+        }
+        vectorised([&runs, run_count, points, count, shades = &out[first]] {
+            std::array<float, run_length + ShadeRun::most> xs, zs, roots_of_light;
+            for (std::size_t i = 0; i < count; ++i) {
+                xs[i] = static_cast<float>(points[i].x & mask);
+                zs[i] = static_cast<float>(points[i].z & mask);
+            }
+            std::fill_n(&xs[count], ShadeRun::most, 0);
+            std::fill_n(&zs[count], ShadeRun::most, 0);
+            for (std::size_t i = 0; i < run_count; ++i) shade_run(runs[i], xs.data(), zs.data(), roots_of_light.data());
+            for (std::size_t i = 0; i < count; ++i)
+                shades[i] = 1 - static_cast<double>(roots_of_light[i]) * roots_of_light[i];
+        });
+    });
 }
 
 }  // namespace vegbake::impl

@@ -167,6 +167,10 @@ Fields::Fields(std::shared_ptr<const World> world, const Fields* earlier)
 
 Fields::~Fields() = default;
 
+bool Fields::reads_plants(FieldId field) const {
+    return state_->reads_plants[field];
+}
+
 std::uint64_t Fields::signature(FieldId field) const {
     return state_->field_signatures[field];
 }

@@ -18,29 +18,31 @@
 #include "fields/quads.h"
 #include "fields/sampler.h"
 #include "fields/tiles.h"
-#include "fields/vectorised.h"
+#include "core/vectorised.h"
 
 namespace vegbake::impl {
 
 /// Numbers for one square of a grid. What they mean is up to the grid.
 struct GridTile {
     std::vector<float> values;
+    std::array<float, 2> uniform{};  ///< With no `values`, the one that all nodes have, twice.
     [[nodiscard]] std::size_t bytes() const { return values.capacity() * sizeof(float); }
 };
 
-/// Bounds in each 16 m square of a cell, row by row.
+/// A field's bounds in a cell, and in each of its squares, row by row.
 struct CellBounds {
-    std::array<Interval, 16> squares;
-    [[nodiscard]] std::size_t bytes() const { return sizeof squares; }
+    Interval whole;
+    std::vector<Interval> squares;  ///< Empty where they would say no more.
+    [[nodiscard]] std::size_t bytes() const { return squares.capacity() * sizeof(Interval); }
 };
 
 /// Tiles by the signature of what defines them. Successive versions of a world share one store.
 struct TileStore {
-    TileCache<GridTile> grids{std::size_t{192} << 20};
-    TileCache<CellBounds> bounds{std::size_t{24} << 20};
-    TileCache<CapsuleTile> capsules{std::size_t{32} << 20};
-    TileCache<CrownTile> crowns{std::size_t{32} << 20};
-    TileCache<GridTile> rims{std::size_t{48} << 20};
+    TilePages<GridTile> grids{std::size_t{192} << 20};
+    TilePages<CellBounds> bounds{std::size_t{24} << 20};
+    TilePages<CapsuleTile> capsules{std::size_t{32} << 20};
+    TilePages<CrownTile> crowns{std::size_t{32} << 20};
+    TilePages<GridTile> rims{std::size_t{48} << 20};
     TileCache<GridTile> drainage{std::size_t{24} << 20};  ///< Apart, since it is dear to lose.
     std::atomic<std::uint64_t> serials{0};
 };
@@ -125,7 +127,8 @@ struct FieldSampler::State {
 
     std::optional<Rect> bounds;  ///< Of the batch.
 
-    RecentTiles<GridTile> recent_grids{shared.store->grids}, recent_drainage{shared.store->drainage};
+    RecentTiles<GridTile> recent_grids{shared.store->grids}, recent_rims{shared.store->rims};
+    std::shared_ptr<const GridTile> drainage;
     RecentTiles<CapsuleTile> recent_capsules{shared.store->capsules};
     RecentTiles<CrownTile> recent_crowns{shared.store->crowns};
     std::vector<std::vector<double>> spare_buffers;

@@ -1,10 +1,13 @@
-// How a sampler finds the tile of each point without taking the store's lock.
+// How a sampler finds the tile of each point, seldom taking a lock.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "core/lattice.h"
@@ -17,33 +20,112 @@ constexpr std::uint32_t slot_of(std::int32_t x, std::int32_t z) {
     return static_cast<std::uint32_t>((x & 7) | (z & 7) << 3);
 }
 
-/// The tiles that one thread used last.
+/// Keeps the results of a pure function of a TileKey, in pages of 8 by 8 tiles: a search of the cache
+/// for each tile would cost more than many tiles do. Thread-safe.
 template <class Tile>
-class RecentTiles {
+class TilePages {
 public:
-    explicit RecentTiles(TileCache<Tile>& cache) : cache_(cache) {}
+    /// Its tiles are computed one by one, where they are first needed.
+    class Page {
+    public:
+        [[nodiscard]] std::size_t bytes() const { return sizeof(Content); }
 
-    /// The tile is valid until a call for another grid or for the same slot. `compute` takes the
-    /// tile's x and z, and must not use this object.
+    private:
+        friend TilePages;
+        struct Content {
+            std::atomic<std::uint64_t> ready{0};
+            std::array<Tile, 64> tiles;
+            std::mutex mutex;
+            std::condition_variable finished;
+            std::uint64_t under_way = 0;
+        };
+        std::unique_ptr<Content> content_ = std::make_unique<Content>();
+    };
+
+    explicit TilePages(std::size_t budget_bytes) : pages_(budget_bytes) {}
+
+    static constexpr TileKey page_key(const TileKey& key) { return {key.grid, key.x >> 3, key.z >> 3}; }
+
+    std::shared_ptr<const Page> page_of(const TileKey& key) {
+        return pages_.get(page_key(key), [] { return Page(); });
+    }
+
+    /// `compute` may get other tiles, provided that none of them needs this one.
     template <class Compute>
-    const Tile& get(const TileKey& key, const Compute& compute) {
-        if (entries_.empty()) entries_.resize(count);
-        Entry& entry = entries_[(key.grid + slot_of(key.x, key.z)) % count];
-        if (entry.key != key || !entry.tile) {
-            entry.tile = cache_.get(key, [&] { return compute(key.x, key.z); });
-            entry.key = key;
-        }
-        return *entry.tile;
+    const Tile& get(const Page& page, const TileKey& key, const Compute& compute) {
+        typename Page::Content& content = *page.content_;
+        const std::uint32_t slot = slot_of(key.x, key.z);
+        if ((content.ready.load(std::memory_order_acquire) >> slot & 1) == 0) fill(content, key, compute);
+        return content.tiles[slot];
+    }
+
+    template <class Compute>
+    std::shared_ptr<const Tile> get(const TileKey& key, const Compute& compute) {
+        const std::shared_ptr<const Page> page = page_of(key);
+        return {page, &get(*page, key, compute)};
     }
 
 private:
-    static constexpr std::size_t count = 1024;
+    template <class Compute>
+    void fill(typename Page::Content& content, const TileKey& key, const Compute& compute) {
+        const std::uint32_t slot = slot_of(key.x, key.z);
+        const std::uint64_t bit = std::uint64_t{1} << slot;
+        {
+            std::unique_lock lock(content.mutex);
+            content.finished.wait(lock, [&] { return (content.under_way & bit) == 0; });
+            if ((content.ready & bit) != 0) return;
+            content.under_way |= bit;
+        }
+        const auto finish = [&](std::uint64_t made) {
+            const std::lock_guard lock(content.mutex);
+            content.ready |= made;
+            content.under_way &= ~bit;
+            content.finished.notify_all();
+        };
+        try {
+            content.tiles[slot] = compute();
+        } catch (...) {
+            finish(0);
+            throw;
+        }
+        finish(bit);
+        if (const std::size_t bytes = content.tiles[slot].bytes(); bytes > 0) pages_.add_bytes(page_key(key), bytes);
+    }
+
+    TileCache<Page> pages_;
+};
+
+/// The pages that one thread used last.
+template <class Tile>
+class RecentTiles {
+public:
+    explicit RecentTiles(TilePages<Tile>& pages) : pages_(pages) {}
+
+    /// The tile is valid until `release`.
+    template <class Compute>
+    const Tile& get(const TileKey& key, const Compute& compute) {
+        if (entries_.empty()) entries_.resize(count);
+        const TileKey page_key = TilePages<Tile>::page_key(key);
+        Entry& entry = entries_[(key.grid + slot_of(page_key.x, page_key.z)) % count];
+        if (entry.key != page_key || !entry.page) {
+            if (entry.page) displaced_.push_back(std::move(entry.page));
+            entry = {page_key, pages_.page_of(key)};
+        }
+        return pages_.get(*entry.page, key, compute);
+    }
+
+    void release() { displaced_.clear(); }
+
+private:
+    using PagePointer = std::shared_ptr<const typename TilePages<Tile>::Page>;
+    static constexpr std::size_t count = 256;
     struct Entry {
         TileKey key;
-        std::shared_ptr<const Tile> tile;
+        PagePointer page;
     };
-    TileCache<Tile>& cache_;
+    TilePages<Tile>& pages_;
     std::vector<Entry> entries_;
+    std::vector<PagePointer> displaced_;
 };
 
 /// Keeps a `View` of each tile that one pass over a batch has met. Tiles are 2^shift units wide.

@@ -214,10 +214,10 @@ GridTile snapped_rim(const FieldSampler& sampler, const Zone& zone, const Rect& 
         for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
             const Rect part = grid_square(x, z, fine_rim.tile_shift);
             const Vec2 corner = to_metres(Point{part.x0 - square.x0, part.z0 - square.z0});
-            const std::shared_ptr<const GridTile> rim = rim_of(sampler, zone, fine_rim, x, z);
-            for (std::size_t i = 0; i < rim->values.size(); i += 2) {
-                cells.push_back({floor_to_int((corner.x + rim->values[i]) / snap),
-                                 floor_to_int((corner.z + rim->values[i + 1]) / snap)});
+            const GridTile& rim = rim_of(sampler, zone, fine_rim, x, z);
+            for (std::size_t i = 0; i < rim.values.size(); i += 2) {
+                cells.push_back({floor_to_int((corner.x + rim.values[i]) / snap),
+                                 floor_to_int((corner.z + rim.values[i + 1]) / snap)});
             }
         }
     }
@@ -240,7 +240,7 @@ Rect traced_ground(const World& world) {
 std::uint64_t zone_signature(const FieldSampler& sampler, const Zone& zone) {
     const FieldSampler::State& state = sampler.state();
     return derive(state.shared.signature(zone.field, state.tier),
-                  zone.barren_for != nullptr ? "barren" : "target");
+                  zone.barren_for != nullptr ? 1 : 0);
 }
 
 void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
@@ -255,12 +255,12 @@ void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
     fill_each(out, [=](std::size_t i) { return min_of(presence[i], out[i]) > 0 ? 0.0 : 1.0; });
 }
 
-std::shared_ptr<const GridTile> rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
+const GridTile& rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
                                        std::int32_t x, std::int32_t z) {
     FieldSampler::State& state = sampler.state();
     const std::uint64_t grid =
         derive(zone_signature(sampler, zone), static_cast<std::uint64_t>(detail.tile_shift));
-    return state.shared.store->rims.get({grid, x, z}, [&] {
+    return state.recent_rims.get({grid, x, z}, [&] {
         const Rect square = grid_square(x, z, detail.tile_shift);
         return detail.snap > 0 ? snapped_rim(sampler, zone, square, detail.snap)
                                : trace_rim(state, zone, square);

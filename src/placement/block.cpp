@@ -11,25 +11,38 @@
 namespace vegbake::impl {
 namespace {
 
-Buffer<Candidate> sow_and_spread(const Surroundings& around, const Layer& layer, const Rect& area,
-                                 Tally& tally) {
+Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, const Rect& area, Scorer& scorer,
+                                Tally& tally) {
     Buffer<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(layer.sown * hectares(area) * 10'500) + 64);
-    for (const SpeciesId id : layer.species) {
-        const SpeciesPlan& species = around.plan.species[id];
+    const auto for_each_species = [&](const auto& sow) {
+        for (const SpeciesId id : layer.species) {
+            const std::size_t first = candidates.size();
+            sow(around.plan.species[id]);
+            scorer.score_and_grow(candidates, first, tally);
+        }
+    };
+    for_each_species([&](const SpeciesPlan& species) {
         if (!species.rules->pattern) {
-            sow(around.fields, species, area, tally, candidates);
+            sow_groves(around.fields, species, area, tally, candidates);
         } else if (const auto* grid = std::get_if<Pattern::Grid>(&species.rules->pattern->layout)) {
             sow_grid(species, *grid, area, candidates);
         } else {
-            append_within(around.rows[id], area, candidates);
+            append_within(around.rows[species.id], area, candidates);
         }
+    });
+    // Strip by strip, so that the species find the maps in the processor's cache.
+    for (std::int32_t z = cell_at({area.x0, area.z0}).z * cell_units; z < area.z1; z += cell_units) {
+        const Rect strip = intersection(area, {area.x0, z, area.x1, z + cell_units});
+        for_each_species([&](const SpeciesPlan& species) {
+            if (!species.rules->pattern) sow_lone(around.fields, species, strip, tally, candidates);
+        });
     }
     return candidates;
 }
 
 /// A counting sort.
-std::vector<Plant> in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& winners) {
+Block in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& winners) {
     std::vector<std::uint32_t> order(layer.species.back() + 1);
     for (std::uint32_t i = 0; i < layer.species.size(); ++i) order[layer.species[i]] = i;
     const Rect cells = grid_cover(area, cell_shift);
@@ -44,9 +57,10 @@ std::vector<Plant> in_cell_order(const Rect& area, const Layer& layer, Buffer<Ca
         ++starts[winner.tag + 1];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Plant> plants(winners.size());
+    Block block{cells, std::vector<Plant>(winners.size())};
+    for (std::uint32_t bin = 0; bin <= bins; bin += kinds) block.starts.push_back(starts[bin]);
     for (const Candidate& winner : winners) {
-        Plant& plant = plants[starts[winner.tag]++];
+        Plant& plant = block.plants[starts[winner.tag]++];
         plant.x = winner.at.x;
         plant.z = winner.at.z;
         plant.species = winner.species;
@@ -54,24 +68,59 @@ std::vector<Plant> in_cell_order(const Rect& area, const Layer& layer, Buffer<Ca
         plant.age = winner.age;
         plant.viability = winner.viability;
     }
-    return plants;
+    return block;
 }
 
 }  // namespace
 
+std::span<const Plant> Block::plants_in(Cell cell) const {
+    const std::uint32_t* const start = &starts[(cell.z - cells.z0) * cells.width() + (cell.x - cells.x0)];
+    return std::span(plants).subspan(start[0], start[1] - start[0]);
+}
+
+void Block::append_within(const Rect& area, std::vector<Plant>& out) const {
+    const Rect wanted = intersection(grid_cover(area, cell_shift), cells);
+    for (Cell cell{0, wanted.z0}; cell.z < wanted.z1; ++cell.z) {
+        for (cell.x = wanted.x0; cell.x < wanted.x1; ++cell.x) {
+            const std::span<const Plant> some = plants_in(cell);
+            const std::size_t first = out.size();
+            out.insert(out.end(), some.begin(), some.end());
+            if (intersection(area, bounds_of(cell)) == bounds_of(cell)) continue;
+            Plant* kept = out.data() + first;
+            for (const Plant& plant : some) {
+                *kept = plant;
+                kept += area.contains(plant.position());
+            }
+            out.resize(kept - out.data());
+        }
+    }
+}
+
+Buffer<Candidate> find_living(const Surroundings& around, const Layer& layer, const Rect& area) {
+    FieldSampler sampler(around.fields, around.earlier_tiers, layer.tier);
+    Scorer scorer(around.plan, sampler, area);
+    Tally unseen;
+    Buffer<Candidate> living = sow_and_score(around, layer, area, scorer, unseen);
+    living.shrink_to_fit();
+    return living;
+}
+
 Block grow_block(const Surroundings& around, const Layer& layer, const Rect& area, Tally tally) {
-    const Rect ground = intersection(grown(area, layer.margin()), around.plan.world->terrain.bounds);
+    const bool tallied = !tally.area.empty();
+    const Rect ground = intersection(grown(area, layer.margin(tallied)), around.plan.world->terrain.bounds);
     FieldSampler sampler(around.fields, around.earlier_tiers, layer.tier);
     Scorer scorer(around.plan, sampler, ground);
 
-    Buffer<Candidate> candidates = sow_and_spread(around, layer, ground, tally);
-    scorer.score_and_grow(candidates, tally);
+    Buffer<Candidate> candidates =
+        around.living && !tallied ? around.living(ground) : sow_and_score(around, layer, ground, scorer, tally);
     if (!candidates.empty())
         compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
     // The last stage, dressing, waits until a cell's plants are asked for: no later layer needs it.
     sort_by_cell(tally.losses);
     tally.losses.shrink_to_fit();
-    return {in_cell_order(area, layer, candidates), std::move(tally.losses)};
+    Block block = in_cell_order(area, layer, candidates);
+    block.losses = std::move(tally.losses);
+    return block;
 }
 
 }  // namespace vegbake::impl

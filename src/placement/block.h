@@ -14,11 +14,17 @@ namespace vegbake::impl {
 
 /// One layer's plants in a rectangle, not yet dressed.
 struct Block {
-    std::vector<Plant> plants;  ///< By cell, then by species.
-    std::vector<Loss> losses;   ///< By cell.
+    Rect cells;
+    std::vector<Plant> plants;          ///< By cell, then by species.
+    std::vector<std::uint32_t> starts;  ///< Each cell's first plant, and then the end.
+    std::vector<Loss> losses;           ///< By cell.
+
+    /// The cell is one of `cells`.
+    [[nodiscard]] std::span<const Plant> plants_in(Cell cell) const;
+    void append_within(const Rect& area, std::vector<Plant>& out) const;
 
     [[nodiscard]] std::size_t bytes() const {
-        return plants.capacity() * sizeof(Plant) + losses.capacity() * sizeof(Loss);
+        return plants.capacity() * sizeof(Plant) + starts.capacity() * 4 + losses.capacity() * sizeof(Loss);
     }
 };
 
@@ -31,9 +37,14 @@ struct Surroundings {
     std::span<const Buffer<Candidate>> rows;
     /// The hand-placed plants, and those of earlier layers, that a candidate in the rectangle can meet.
     std::function<std::vector<Plant>(const Rect&)> obstacles;
+    /// If set, gives what `find_living` would, from memory.
+    std::function<Buffer<Candidate>(const Rect&)> living;
 };
 
-/// `area` lies inside the terrain. `tally.area` lies inside that.
+/// The first four stages: the candidates in `area` that live, before they compete.
+Buffer<Candidate> find_living(const Surroundings& around, const Layer& layer, const Rect& area);
+
+/// `area` lies inside the terrain. `tally.area` lies inside that, and may be empty.
 Block grow_block(const Surroundings& around, const Layer& layer, const Rect& area, Tally tally);
 
 }  // namespace vegbake::impl

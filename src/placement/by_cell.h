@@ -36,15 +36,10 @@ void append_within(const std::vector<Item, Allocator>& items, const Rect& area,
                    std::vector<Item, Allocator>& out) {
     if (items.empty()) return;
     const Rect cells = grid_cover(area, cell_shift);
-    const bool whole_cells = ((area.x0 | area.z0 | area.x1 | area.z1) & (cell_units - 1)) == 0;
     for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
         const std::span<const Item> row = between_cells(items, {cells.x0, z}, {cells.x1, z});
-        if (whole_cells) {
-            out.insert(out.end(), row.begin(), row.end());
-        } else {
-            std::copy_if(row.begin(), row.end(), std::back_inserter(out),
-                         [&](const Item& item) { return area.contains(item.position()); });
-        }
+        std::copy_if(row.begin(), row.end(), std::back_inserter(out),
+                     [&](const Item& item) { return area.contains(item.position()); });
     }
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/vectorised.h"
 #include "placement/room.h"
 
 namespace vegbake::impl {
@@ -15,6 +16,47 @@ std::int32_t rank_of(const Candidate& candidate) {
     const std::uint32_t size =
         (std::bit_cast<std::uint32_t>(static_cast<float>(candidate.radius + 1)) >> 16) - (127 << 7);
     return static_cast<std::int32_t>(size << 19 | std::uint32_t{candidate.age} << 11 | candidate.id >> 53);
+}
+
+/// The places that each of `some` candidates tries in one round of a wave, and a mask of those that are
+/// off the terrain. They are steps of the R2 sequence from a random start, and so cover the ground round
+/// it more evenly than random places would. The first of a wave is its home.
+void open_fans(const Plan& plan, std::span<const Candidate> candidates, std::span<const std::int32_t> some,
+               int wave, int round, Fan* fans, std::uint8_t* outside) {
+    constexpr std::uint32_t step_x = 0xc13fa9a9, step_z = 0x91e10da5;
+    std::array<std::uint32_t, Fan::size> along_x, along_z;
+    std::array<float, Fan::size> weights;
+    for (std::uint32_t index = 0; index < Fan::size; ++index) {
+        const std::uint32_t steps = round * Fan::size + index;
+        along_x[index] = steps * step_x;
+        along_z[index] = steps * step_z;
+        weights[index] = steps == 0 ? 0 : 0x1p-31F;
+    }
+    vectorised([=, species = plan.species.data(), terrain = plan.world->terrain.bounds] {
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            const Candidate& candidate = candidates[some[i]];
+            const std::int32_t stray = species[candidate.species].stray;
+            const std::uint64_t start = draw(candidate.id, Draw::tries, wave);
+            Fan& fan = fans[i];
+            fan.centre = candidate.at;
+            fan.radius = candidate.radius;
+            fan.reach = stray;
+            const auto offset = [&](std::uint32_t bits, std::size_t index) {
+                return static_cast<std::int32_t>(static_cast<float>(static_cast<std::int32_t>(bits)) * weights[index] *
+                                                 static_cast<float>(stray));
+            };
+            for (std::size_t index = 0; index < Fan::size; ++index) {
+                fan.dx[index] = offset(static_cast<std::uint32_t>(start) + along_x[index], index);
+                fan.dz[index] = offset(static_cast<std::uint32_t>(start >> 32) + along_z[index], index);
+            }
+            unsigned mask = 0;
+            if (!grown(terrain, -stray).contains(fan.centre)) {
+                for (unsigned index = 0; index < Fan::size; ++index)
+                    mask |= terrain.contains(fan.place(index)) ? 0 : 1U << index;
+            }
+            outside[i] = static_cast<std::uint8_t>(mask);
+        }
+    });
 }
 
 /// Candidates stay in one list. A place is a candidate's circle somewhere, with its index for a rank.
@@ -43,7 +85,7 @@ public:
                        [&](std::int32_t i, std::size_t) { return homes.contains(candidates_[i].at); });
         if (waiting_.empty()) return;
         room_.stand(standing_);
-        claim_places(wave);
+        wave > 0 && layer_.stray > 0 ? claim_places(wave) : claim_homes();
         const bool moved = wave > 0 && rescores_;
         if (moved) score_claims();
         mark_losing_claims(moved);
@@ -63,49 +105,54 @@ public:
     [[nodiscard]] bool stands(std::size_t i) const { return states_[i] == State::stands; }
 
 private:
-    enum class State : std::uint8_t { waits, claims, stands };
+    enum class State : std::uint8_t { waits, stands };
 
-    /// Fills `places_` with one try of each candidate that is still `looking_`.
-    void try_places(int wave, int attempt) {
-        const bool at_home = attempt == 0 && (wave == 0 || wave == wave_count - 1);
-        const Rect terrain = plan_.world->terrain.bounds;
-        const SpeciesPlan* const species = plan_.species.data();
-        const Candidate* const candidates = candidates_.data();
-        places_.resize(looking_.size());
-        Circle* next = places_.data();
-        for (const std::int32_t i : looking_) {
-            const Candidate& candidate = candidates[i];
-            Point at = candidate.at;
-            if (!at_home) {
-                const std::uint64_t hash = draw(candidate.id, Draw::tries, wave * 16 + attempt);
-                const std::int32_t stray = species[candidate.species].stray;
-                const std::uint64_t choices = 2 * stray + 1;
-                at.x += static_cast<std::int32_t>((hash >> 32) * choices >> 32) - stray;
-                at.z += static_cast<std::int32_t>((hash & 0xffffffff) * choices >> 32) - stray;
-            }
-            *next = {at.x, at.z, candidate.radius, i};
-            next += terrain.contains(at);
+    static constexpr std::size_t fans_at_once = 128;
+
+    void claim_homes() {
+        claims_.resize(waiting_.size());
+        for (std::size_t i = 0; i < waiting_.size(); ++i) {
+            const Candidate& candidate = candidates_[waiting_[i]];
+            claims_[i] = {candidate.at.x, candidate.at.z, candidate.radius, waiting_[i]};
         }
-        places_.resize(next - places_.data());
+        room_.keep_free(claims_, candidates_);
+    }
+
+    /// Each of `some` claims the first free place of one fan, or is added to `unlucky`.
+    void claim_from_fans(int wave, int round, std::span<const std::int32_t> some, std::int32_t*& unlucky) {
+        std::array<Fan, fans_at_once> fans;
+        std::array<std::uint8_t, fans_at_once> taken;
+        open_fans(plan_, candidates_, some, wave, round, fans.data(), taken.data());
+        room_.mask_taken({fans.data(), some.size()}, some, {taken.data(), some.size()});
+
+        const std::size_t before = claims_.size();
+        claims_.resize(before + some.size());
+        Circle* next = &claims_[before];
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            const std::int32_t owner = some[i];
+            const auto first_free = static_cast<unsigned>(std::countr_one(taken[i]));
+            const Point at = fans[i].place(first_free % Fan::size);
+            *next = {at.x, at.z, candidates_[owner].radius, owner};
+            *unlucky = owner;
+            next += first_free < Fan::size;
+            unlucky += first_free == Fan::size;
+        }
+        claims_.resize(next - claims_.data());
     }
 
     /// Each candidate claims the first free place that it tries.
     void claim_places(int wave) {
         looking_ = waiting_;
         claims_.clear();
-        State* const states = states_.data();
-        for (int attempt = 0, tries = layer_.stray > 0 ? tries_by_wave[wave] : 1; attempt < tries;
-             ++attempt) {
-            if (attempt > 0) {
-                for (const Circle& place : places_) states[place.rank] = State::claims;
-                keep_where(looking_, [&](std::int32_t i, std::size_t) { return states[i] == State::waits; });
+        for (int round = 0; round < fans_by_wave[wave]; ++round) {
+            std::int32_t* unlucky = looking_.data();
+            for (std::size_t first = 0; first < looking_.size(); first += fans_at_once) {
+                claim_from_fans(wave, round,
+                                std::span(looking_).subspan(first, std::min(fans_at_once, looking_.size() - first)),
+                                unlucky);
             }
-            try_places(wave, attempt);
-            room_.keep_free(places_, candidates_);
-            if (tries == 1) return claims_.swap(places_);
-            claims_.insert(claims_.end(), places_.begin(), places_.end());
+            looking_.resize(unlucky - looking_.data());
         }
-        for (const Circle& claim : claims_) states[claim.rank] = State::waits;
     }
 
     /// The new place must suit the candidate too, and have room for the size that it gives. This leaves
@@ -118,7 +165,7 @@ private:
             moved_[i].tag = claims_[i].rank;
         }
         Tally unseen;
-        scorer_.score_and_grow(moved_, unseen);
+        scorer_.score_and_grow(moved_, 0, unseen);
 
         places_.clear();
         marks_.assign(moved_.size(), 1);
@@ -199,8 +246,9 @@ private:
 void compete(const Plan& plan, const Layer& layer, const Rect& area, Buffer<Candidate>& candidates,
              std::span<const Plant> earlier, Scorer& scorer, Tally& tally) {
     Competition competition(plan, layer, candidates, earlier, scorer);
+    const Rect known = grown(area, tally.area.empty() ? 0 : layer.tally_margin());
     for (int wave = 0; wave < wave_count; ++wave)
-        competition.run_wave(wave, grown(area, layer.margin_after(wave)));
+        competition.run_wave(wave, grown(known, layer.margin_after(wave)));
     // A species with the ground to itself need not search for who crowded it.
     competition.tally_losers(tally, layer.species.size() == 1 && earlier.empty() &&
                                         layer.bulk.key_cell == 0 && tally.fates == nullptr);

@@ -23,7 +23,13 @@ const Fields& Forest::fields() const {
 void Forest::grow(const Rect& area, const Jobs& jobs, const CellSink& sink,
                   const std::atomic<bool>* cancel) const {
     const Rect inside = intersection(area, world().terrain.bounds);
-    if (!inside.empty()) grow_in_bands(nursery_->plan, Grower(*nursery_, inside, cancel), inside, jobs, sink);
+    if (inside.empty()) return;
+    grow_in_bands(nursery_->plan, Grower(*nursery_, {inside, true, jobs.workers()}, cancel), inside, jobs, sink);
+}
+
+std::vector<Plant> Forest::cell(Cell cell, const std::atomic<bool>* cancel) const {
+    const Rect inside = intersection(bounds_of(cell), world().terrain.bounds);
+    return inside.empty() ? std::vector<Plant>() : Grower(*nursery_, {inside}, cancel).plants();
 }
 
 std::vector<Plant> Forest::plants(const Rect& area, const Jobs& jobs) const {
@@ -37,7 +43,7 @@ std::vector<Plant> Forest::plants(const Rect& area, const Jobs& jobs) const {
 
 std::vector<Fate> Forest::fates(const Rect& area) const {
     const Rect inside = intersection(area, world().terrain.bounds);
-    return inside.empty() ? std::vector<Fate>() : Grower(*nursery_, inside).fates();
+    return inside.empty() ? std::vector<Fate>() : Grower(*nursery_, {inside}).fates();
 }
 
 void Forest::collect(std::span<const SpeciesId> species, const Rect& area, std::vector<Plant>& out) const {

@@ -48,6 +48,10 @@ public:
     void grow(const Rect& area, const Jobs& jobs, const CellSink& sink,
               const std::atomic<bool>* cancel = nullptr) const;
 
+    /// One cell's plants, not yet in the file's order. It keeps more for the cells around than `grow` does,
+    /// and counts no losses.
+    [[nodiscard]] std::vector<Plant> cell(Cell cell, const std::atomic<bool>* cancel = nullptr) const;
+
     /// The plants of `area`, cell by cell.
     [[nodiscard]] std::vector<Plant> plants(const Rect& area, const Jobs& jobs = Jobs()) const;
 

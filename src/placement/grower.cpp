@@ -11,14 +11,13 @@
 namespace vegbake::impl {
 namespace {
 
-std::uint64_t hash_with(std::uint64_t key, const Rect& rect) {
-    return derive(derive(key, rect.x0, rect.z0), rect.x1, rect.z1);
+void count_placed(GrownCell& cell) {
+    for_each_batch(std::span(cell.plants), [&](std::span<Plant> batch) {
+        cell.funnels[batch[0].species].counts[Outcome{}] += batch.size();
+    });
 }
 
-Rect whole_cells(const Rect& area) {
-    const Rect cells = grid_cover(area, cell_shift);
-    return {cells.x0 * cell_units, cells.z0 * cell_units, cells.x1 * cell_units, cells.z1 * cell_units};
-}
+}  // namespace
 
 /// A sampler for each tier, made when it is first needed.
 class TierFields {
@@ -43,35 +42,28 @@ private:
     std::vector<std::unique_ptr<Entry>> by_tier_;
 };
 
-void count_placed(GrownCell& cell) {
-    for_each_batch(std::span(cell.plants), [&](std::span<Plant> batch) {
-        cell.funnels[batch[0].species].counts[Outcome{}] += batch.size();
-    });
-}
-
-}  // namespace
-
 Nursery::Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, const Nursery* earlier)
     : plan(plan_placement(*world)),
       fields(std::move(world), earlier != nullptr ? &earlier->fields : nullptr),
       hand_placed(list_hand_placed(plan)),
       signatures(layer_signatures(plan, fields)),
-      blocks(earlier != nullptr ? earlier->blocks : std::make_shared<TileCache<Block>>(cache_bytes)) {
+      blocks(earlier != nullptr ? earlier->blocks : std::make_shared<RectCache<Block>>(cache_bytes / 4 * 3)),
+ living(cache_bytes / 4) {
     for (const SpeciesPlan& species : plan.species) rows.push_back(sow_along(*plan.world, species));
 }
 
-Grower::Grower(const Nursery& nursery, const Rect& area, const std::atomic<bool>* cancel)
-    : nursery_(nursery), area_(area), cancel_(cancel), tilings_(tile_layers(nursery.plan, area)) {}
+Grower::Grower(const Nursery& nursery, const Request& request, const std::atomic<bool>* cancel)
+    : nursery_(nursery), request_(request), cancel_(cancel), tilings_(tile_layers(nursery.plan, nursery.fields, request)) {}
 
 void Grower::check_cancel() const {
     if (cancel_ != nullptr && *cancel_) throw Error(Error::Kind::cancelled, "cancelled");
 }
 
-Block Grower::grow(std::size_t index, const Rect& rect, Tally tally) const {
-    check_cancel();
+Surroundings Grower::surroundings(std::size_t index) const {
     const Plan& plan = nursery_.plan;
-    const Layer& layer = plan.layers[index];
-    const auto obstacles = [&](const Rect& ground) {
+    Surroundings around{plan, nursery_.fields, *this, nursery_.rows};
+    around.obstacles = [this, &plan, index](const Rect& ground) {
+        const Layer& layer = plan.layers[index];
         std::vector<Plant> plants;
         gather_hand_placed(grown(ground, contact_with_hand_placed(plan, layer)), plants);
         for (std::size_t earlier = 0; earlier < index; ++earlier) {
@@ -80,22 +72,56 @@ Block Grower::grow(std::size_t index, const Rect& rect, Tally tally) const {
         }
         return plants;
     };
-    return grow_block({plan, nursery_.fields, *this, nursery_.rows, obstacles}, layer, rect,
-                      std::move(tally));
+    if (!request_.tallied) around.living = [this, index](const Rect& ground) { return living(index, ground); };
+    return around;
+}
+
+Block Grower::grow(std::size_t layer, const Rect& rect, Tally tally) const {
+    check_cancel();
+    return grow_block(surroundings(layer), nursery_.plan.layers[layer], rect, std::move(tally));
+}
+
+Buffer<Candidate> Grower::living(std::size_t layer, const Rect& rect) const {
+    RectCache<Living>& cache = nursery_.living;
+    Buffer<Candidate> all;
+    for (const auto& part : cache.cover(nursery_.signatures[layer], rect, 4 * units_per_metre)) {
+        const Living& found = cache.get(*part.entry, [&](const auto& key) {
+            return Living{find_living(surroundings(layer), nursery_.plan.layers[layer], key.rect)};
+        });
+        std::copy_if(found.candidates.begin(), found.candidates.end(), std::back_inserter(all),
+                     [&](const Candidate& candidate) { return part.rect.contains(candidate.at); });
+    }
+    return all;
+}
+
+const Block& Grower::result_of(std::size_t layer, RectCache<Block>::Entry& entry) const {
+    return nursery_.blocks->get(entry, [&](const auto& key) { return grow(layer, key.rect, {.area = key.tallied}); });
+}
+
+RectCache<Block>::Key Grower::key_of_block(std::size_t layer, const Rect& rect) const {
+    const Rect inside = intersection(rect, request_.area);
+    if (!request_.tallied || inside.empty()) return {nursery_.signatures[layer], rect};
+    // Losses are kept by the cell. So only a block in which the area cuts a cell is this request's own.
+    return {nursery_.signatures[layer], rect, intersection(rect, whole_cells(inside)) == inside ? rect : inside};
 }
 
 std::shared_ptr<const Block> Grower::block(std::size_t layer, const Rect& rect) const {
-    // Losses are kept by the cell. So only a block in which the area cuts a cell is this request's own.
-    const Rect inside = intersection(rect, area_);
-    const Rect counted = inside.empty() || intersection(rect, whole_cells(inside)) == inside ? rect : inside;
-    const TileKey key{hash_with(hash_with(nursery_.signatures[layer], rect), counted), rect.x0, rect.z0};
-    return nursery_.blocks->get(key, [&] { return grow(layer, rect, {.area = counted}); });
+    const auto entry = nursery_.blocks->entry(key_of_block(layer, rect));
+    return {entry, &result_of(layer, *entry)};
 }
 
 void Grower::gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out) const {
     const Rect inside = intersection(rect, nursery_.plan.world->terrain.bounds);
-    for (const Rect& part : tilings_[layer].for_area(inside).blocks_over(inside)) {
-        append_within(block(layer, part)->plants, intersection(part, inside), out);
+    // All that a block lacks is grown at once, since the request will come to need it.
+    for (const Rect& block : tilings_[layer].for_area(inside).blocks_over(inside)) {
+        const RectCache<Block>::Key key = key_of_block(layer, block);
+        const std::vector<RectCache<Block>::Part> parts =
+            key.tallied.empty() ? nursery_.blocks->cover(key.signature, block, nursery_.plan.layers[layer].margin(false))
+                                : std::vector<RectCache<Block>::Part>{{nursery_.blocks->entry(key), block}};
+        for (const auto& part : parts) {
+            const Rect wanted = intersection(part.rect, inside);
+            if (!wanted.empty()) result_of(layer, *part.entry).append_within(wanted, out);
+        }
     }
 }
 
@@ -123,6 +149,14 @@ void Grower::collect(std::span<const SpeciesId> species, const Rect& area, std::
     });
 }
 
+void Grower::add_hand_placed(const Rect& ground, TierFields& fields, std::vector<Plant>& out) const {
+    const Plan& plan = nursery_.plan;
+    for (const HandPlaced& placed : in_cell(nursery_.hand_placed, cell_at({ground.x0, ground.z0}))) {
+        if (ground.contains(placed.position()))
+            out.push_back(dress(plan, fields.of(plan.world->species[placed.plant.species].tier), placed));
+    }
+}
+
 void Grower::dress_cells(const Rect& part, const std::function<void(GrownCell&&)>& take) const {
     const Plan& plan = nursery_.plan;
     TierFields fields(nursery_.fields, *this);
@@ -135,34 +169,43 @@ void Grower::dress_cells(const Rect& part, const std::function<void(GrownCell&&)
         std::size_t most = 0;
         for (std::size_t i = 0; i < plan.layers.size(); ++i) {
             if (!rects[i].contains(corner)) blocks[i] = block(i, rects[i] = tiling(i).block_at(corner));
-            most += in_cell(blocks[i]->plants, grown.cell).size();
+            most += blocks[i]->plants_in(grown.cell).size();
         }
         grown.plants.reserve(most);
         for (std::size_t i = 0; i < plan.layers.size(); ++i) {
             const std::size_t first = grown.plants.size();
-            append_within(blocks[i]->plants, ground, grown.plants);
+            blocks[i]->append_within(ground, grown.plants);
             if (grown.plants.size() > first)
                 dress(plan, fields.of(plan.layers[i].tier), std::span(grown.plants).subspan(first));
             for (const Loss& loss : in_cell(blocks[i]->losses, grown.cell)) {
                 grown.funnels[loss.species].counts[loss.outcome] += loss.count;
             }
         }
-        for (const HandPlaced& placed : in_cell(nursery_.hand_placed, grown.cell)) {
-            if (!ground.contains(placed.position())) continue;
-            grown.plants.push_back(
-                dress(plan, fields.of(plan.world->species[placed.plant.species].tier), placed));
-        }
+        add_hand_placed(ground, fields, grown.plants);
         count_placed(grown);
         take(std::move(grown));
     }
 }
 
+std::vector<Plant> Grower::plants() const {
+    const Plan& plan = nursery_.plan;
+    TierFields fields(nursery_.fields, *this);
+    std::vector<Plant> all;
+    for (std::size_t i = 0; i < plan.layers.size(); ++i) {
+        const std::size_t first = all.size();
+        gather(i, request_.area, all);
+        dress(plan, fields.of(plan.layers[i].tier), std::span(all).subspan(first));
+    }
+    add_hand_placed(request_.area, fields, all);
+    return all;
+}
+
 std::vector<Fate> Grower::fates() const {
     std::vector<Fate> fates;
     std::vector<Plant> plants;
-    gather_hand_placed(area_, plants);
+    gather_hand_placed(request_.area, plants);
     for (std::size_t i = 0; i < nursery_.plan.layers.size(); ++i) {
-        append_within(grow(i, area_, {.area = area_, .fates = &fates}).plants, area_, plants);
+        grow(i, request_.area, {.area = request_.area, .fates = &fates}).append_within(request_.area, plants);
     }
     for (const Plant& plant : plants) fates.push_back({plant.species, plant.position()});
     return fates;

@@ -4,13 +4,19 @@
 #include <memory>
 #include <vector>
 
-#include "core/tile_cache.h"
 #include "placement/block.h"
 #include "placement/forest.h"
 #include "placement/hand_placed.h"
+#include "placement/rect_cache.h"
 #include "placement/tiling.h"
 
 namespace vegbake::impl {
+
+/// One layer's candidates in a rectangle, scored.
+struct Living {
+    Buffer<Candidate> candidates;
+    [[nodiscard]] std::size_t bytes() const { return candidates.capacity() * sizeof(Candidate); }
+};
 
 /// What all requests to one forest share.
 struct Nursery {
@@ -21,23 +27,30 @@ struct Nursery {
     std::vector<HandPlaced> hand_placed;
     std::vector<Buffer<Candidate>> rows;       ///< By species.
     std::vector<std::uint64_t> signatures;     ///< By layer.
-    std::shared_ptr<TileCache<Block>> blocks;  ///< Shared with earlier versions of the world.
+    std::shared_ptr<RectCache<Block>> blocks;  ///< Shared with earlier versions of the world.
+    /// Small requests are mostly margin, and their neighbours need the same candidates.
+    mutable RectCache<Living> living;
 };
+
+class TierFields;
 
 /// Serves one request: grows each block when it is first needed. Thread-safe.
 class Grower : public PlantQuery {
 public:
-    /// `area` lies inside the terrain. Losses are counted within it.
-    Grower(const Nursery& nursery, const Rect& area, const std::atomic<bool>* cancel = nullptr);
+    /// The request's area lies inside the terrain.
+    Grower(const Nursery& nursery, const Request& request, const std::atomic<bool>* cancel = nullptr);
 
     /// How the area itself is cut for a layer.
-    [[nodiscard]] const Tiling& tiling(std::size_t layer) const { return tilings_[layer].for_area(area_); }
+    [[nodiscard]] const Tiling& tiling(std::size_t layer) const { return tilings_[layer].fitted; }
 
-    /// `rect` is a block of one of the layer's tilings.
+    /// `rect` is a block of one of the layer's tilings. Its losses are counted within the area.
     std::shared_ptr<const Block> block(std::size_t layer, const Rect& rect) const;
 
     /// Calls `take` with each cell of part of the area, dressed, row by row.
     void dress_cells(const Rect& part, const std::function<void(GrownCell&&)>& take) const;
+
+    /// The plants of an area within one cell, dressed. It needs no tally.
+    [[nodiscard]] std::vector<Plant> plants() const;
 
     [[nodiscard]] std::vector<Fate> fates() const;
 
@@ -46,12 +59,17 @@ public:
 
 private:
     void check_cancel() const;
+    [[nodiscard]] Surroundings surroundings(std::size_t layer) const;
     [[nodiscard]] Block grow(std::size_t layer, const Rect& rect, Tally tally) const;
+    [[nodiscard]] const Block& result_of(std::size_t layer, RectCache<Block>::Entry& entry) const;
+    [[nodiscard]] RectCache<Block>::Key key_of_block(std::size_t layer, const Rect& rect) const;
+    [[nodiscard]] Buffer<Candidate> living(std::size_t layer, const Rect& rect) const;
     void gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out) const;
+    void add_hand_placed(const Rect& ground, TierFields& fields, std::vector<Plant>& out) const;
     void gather_hand_placed(const Rect& rect, std::vector<Plant>& out) const;
 
     const Nursery& nursery_;
-    Rect area_;
+    Request request_;
     const std::atomic<bool>* cancel_;
     std::vector<LayerTilings> tilings_;
 };

@@ -1,22 +1,17 @@
-// Tests one circle against several at a time, for the quadtree.
+// Tests several pairs of circles at a time, for the quadtree.
 #pragma once
 
 #include <cstdint>
 
+#include "core/vectorised.h"
 #include "placement/quadtree.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
 #define VEGBAKE_SSE2 1
-// GCC does not align the stack for AVX on Windows.
-#if defined(__GNUC__) && !defined(_WIN32)
-#define VEGBAKE_AVX2 1
-#endif
 #endif
 
 namespace vegbake::impl {
-
-inline constexpr std::uint32_t most_lanes = 8;
 
 struct CircleColumns {
     const std::int32_t *x, *z, *rank;
@@ -31,7 +26,49 @@ struct LaneHits {
 /// Far more than the few roundings of a test can add up to.
 inline constexpr float lane_slack = 1.0F / 65536;
 
-struct ScalarLanes {
+/// The slots from `first` up to `end`.
+struct SlotRun {
+    std::uint32_t first, end;
+};
+
+/// A Fan's error is relative to its whole width, since its places are measured from its centre.
+inline float fan_slack(const Fan& fan, std::int32_t largest) {
+    const auto width = static_cast<float>(fan.reach) + static_cast<float>(fan.radius + largest);
+    return width * width * lane_slack;
+}
+
+struct PlainFans {
+/// Tests a fan against the circles of `run_at(row)`, for each of the rows.
+template <class RunAt>
+static LaneHits test_fan(const CircleColumns& columns, const Fan& fan, float slack, std::int32_t rows,
+                          const RunAt& run_at) {
+    std::array<float, Fan::size> xs, zs, gaps;
+    for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+        xs[lane] = static_cast<float>(fan.dx[lane]);
+        zs[lane] = static_cast<float>(fan.dz[lane]);
+    }
+    gaps.fill(slack);
+    for (std::int32_t row = 0; row < rows; ++row) {
+        for (auto [slot, end] = run_at(row); slot < end; ++slot) {
+            const auto x = static_cast<float>(columns.x[slot] - fan.centre.x);
+            const auto z = static_cast<float>(columns.z[slot] - fan.centre.z);
+            const float apart = columns.radius[slot] + static_cast<float>(fan.radius);
+            for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+                const float dx = x - xs[lane], dz = z - zs[lane], gap = dx * dx + dz * dz - apart * apart;
+                gaps[lane] = gap < gaps[lane] ? gap : gaps[lane];
+            }
+        }
+    }
+    LaneHits hits;
+    for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+        hits.sure |= static_cast<unsigned>(gaps[lane] < -slack) << lane;
+        hits.maybe |= static_cast<unsigned>(gaps[lane] < slack) << lane;
+    }
+    return hits;
+}
+};
+
+struct ScalarLanes : PlainFans {
     static constexpr std::uint32_t count = 1;
 
     template <bool ranked>
@@ -48,7 +85,7 @@ struct ScalarLanes {
 };
 
 #ifdef VEGBAKE_SSE2
-struct Sse2Lanes {
+struct Sse2Lanes : PlainFans {
     static constexpr std::uint32_t count = 4;
 
     template <bool ranked>
@@ -85,10 +122,7 @@ struct Avx2Lanes {
     template <bool ranked>
     [[gnu::target("avx2")]] static LaneHits test(const CircleColumns& columns, std::uint32_t slot,
                                                  const Circle& query) {
-        const __m256i x = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(columns.x + slot));
-        const __m256i z = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(columns.z + slot));
-        const __m256 dx = _mm256_cvtepi32_ps(_mm256_sub_epi32(x, _mm256_set1_epi32(query.x)));
-        const __m256 dz = _mm256_cvtepi32_ps(_mm256_sub_epi32(z, _mm256_set1_epi32(query.z)));
+        const __m256 dx = from(columns.x + slot, query.x), dz = from(columns.z + slot, query.z);
         const __m256 apart = _mm256_loadu_ps(columns.radius + slot) + static_cast<float>(query.radius);
         const __m256 distance = dx * dx + dz * dz, limit = apart * apart;
         __m256 sure = _mm256_cmp_ps(distance, limit * (1 - lane_slack), _CMP_LT_OQ);
@@ -101,6 +135,44 @@ struct Avx2Lanes {
         }
         return {static_cast<unsigned>(_mm256_movemask_ps(sure)),
                 static_cast<unsigned>(_mm256_movemask_ps(maybe))};
+    }
+
+    /// The rows' circles are first copied into one list, so that there is one loop's end to mispredict.
+    template <class RunAt>
+    [[gnu::target("avx2")]] static LaneHits test_fan(const CircleColumns& columns, const Fan& fan, float slack,
+                                                     std::int32_t rows, const RunAt& run_at) {
+        constexpr std::uint32_t room = 64;
+        std::array<float, room + count> xs, zs, limits;
+        std::uint32_t listed = 0;
+        const __m256 fan_x = from(fan.dx.data(), 0), fan_z = from(fan.dz.data(), 0);
+        __m256 gaps = _mm256_set1_ps(slack);
+        const auto test_listed = [&]() __attribute__((target("avx2"))) {
+            for (std::uint32_t i = 0; i < listed; ++i) {
+                const __m256 dx = fan_x - xs[i], dz = fan_z - zs[i];
+                gaps = _mm256_min_ps(gaps, dx * dx + dz * dz - limits[i]);
+            }
+            listed = 0;
+        };
+        for (std::int32_t row = 0; row < rows; ++row) {
+            auto [slot, end] = run_at(row);
+            do {
+                const __m256 apart = _mm256_loadu_ps(columns.radius + slot) + static_cast<float>(fan.radius);
+                _mm256_storeu_ps(&xs[listed], from(columns.x + slot, fan.centre.x));
+                _mm256_storeu_ps(&zs[listed], from(columns.z + slot, fan.centre.z));
+                _mm256_storeu_ps(&limits[listed], apart * apart);
+                listed += std::min(end - slot, count);
+                if (listed > room) test_listed();
+                slot += count;
+            } while (slot < end);
+        }
+        test_listed();
+        return {static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(-slack), _CMP_LT_OQ))),
+                static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(slack), _CMP_LT_OQ)))};
+    }
+
+    [[gnu::target("avx2")]] static __m256 from(const std::int32_t* numbers, std::int32_t origin) {
+        return _mm256_cvtepi32_ps(_mm256_sub_epi32(
+            _mm256_loadu_si256(reinterpret_cast<const __m256i*>(numbers)), _mm256_set1_epi32(origin)));
     }
 };
 #endif

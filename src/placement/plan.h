@@ -8,9 +8,9 @@
 
 namespace vegbake::impl {
 
-/// How many places a candidate tries in each wave. It tries its own in the first, and again in the last.
-inline constexpr int tries_by_wave[] = {1, 4, 6, 9};
-inline constexpr int wave_count = std::size(tries_by_wave);
+/// How many fans of eight places a candidate tries in each wave. In the first it tries its home alone.
+inline constexpr int fans_by_wave[] = {0, 1, 2};
+inline constexpr int wave_count = std::size(fans_by_wave);
 
 /// What a species' hashes are for. Each value keeps its number: changing one moves plants.
 enum class Purpose : std::uint8_t {
@@ -56,6 +56,9 @@ struct SpeciesPlan {
 
     [[nodiscard]] std::uint64_t key_for(Purpose purpose) const;
 
+    /// The share of its candidates that belong to no grove.
+    [[nodiscard]] double lone() const { return rules->groves ? rules->groves->lone : 1; }
+
     /// Rounds up, so that plants whose lattice circles are apart are truly apart.
     [[nodiscard]] std::int32_t grown(double metres, std::uint16_t scale_code) const {
         return ceil_to_int(metres * decode_scale(scale_code, scale_unit) * units_per_metre);
@@ -87,12 +90,14 @@ struct Layer {
     std::int32_t stray = 0;
     double sown = 0;  ///< Candidates per square metre.
 
-    /// How far beyond an area the winners of a wave must be known, for the area's plants to be.
-    [[nodiscard]] std::int32_t margin_after(int wave) const {
-        return std::max(stray, contact) + (wave_count - 1 - wave) * 2 * (contact + stray);
+    /// How far beyond an area the winners of a wave must be known, for those of the last to be.
+    [[nodiscard]] std::int32_t margin_after(int wave) const { return (wave_count - 1 - wave) * 2 * (contact + stray); }
+    /// How far beyond an area its plants must be known, to say what became of its candidates.
+    [[nodiscard]] std::int32_t tally_margin() const { return std::max(stray, contact); }
+    /// How far beyond an area candidates are sown.
+    [[nodiscard]] std::int32_t margin(bool tallied = true) const {
+        return (tallied ? tally_margin() : 0) + margin_after(0) + contact;
     }
-    /// How far beyond an area its candidates are sown.
-    [[nodiscard]] std::int32_t margin() const { return margin_after(0) + contact; }
 };
 
 /// Plants of `layer` and of `other` further apart than this never meet.

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -31,6 +32,19 @@ constexpr bool overlap(const Circle& a, const Circle& b) {
     return dx * dx + dz * dz < apart * apart;
 }
 
+/// One circle in several places near a centre. They share their neighbours, so testing all of them costs
+/// little more than testing two.
+struct Fan {
+    static constexpr std::uint32_t size = 8;
+
+    Point centre;
+    std::int32_t radius = 0;
+    std::int32_t reach = 0;  ///< No offset is larger.
+    std::array<std::int32_t, size> dx, dz;
+
+    [[nodiscard]] Point place(unsigned index) const { return {centre.x + dx[index], centre.z + dz[index]}; }
+};
+
 class Quadtree {
 public:
     /// Which instructions test circles. The answers do not depend on it.
@@ -46,6 +60,9 @@ public:
     /// Sets each query's mark to whether it overlaps any circle.
     void mark_overlapping(std::span<const Circle> queries, std::span<std::uint8_t> marks) const;
 
+    /// Adds to each fan's mask a bit for each of its places that overlaps any circle.
+    void mask_overlapping(std::span<const Fan> fans, std::span<std::uint8_t> masks) const;
+
     /// Whether the circle with the first index gives way to that with the second, at equal rank.
     using TieBreak = std::function<bool(std::uint32_t, std::uint32_t)>;
 
@@ -60,17 +77,22 @@ public:
     }
 
 private:
-    friend struct QuadtreeScan;
+    template <class Lanes>
+    friend class QuadtreeScan;
+
+    /// Slots past the last circle, which a kernel may read.
+    static constexpr std::uint32_t padding = 8;
 
     struct Level {
-        std::int64_t per_unit = 0;  ///< Squares a lattice unit, times 2^32.
+        float per_unit = 0;  ///< Squares a lattice unit.
         std::int32_t columns = 0, rows = 0;
         std::int32_t fits = 0;      ///< The largest radius that it takes.
         std::int32_t largest = -1;  ///< The largest that it holds; negative while it is empty.
         std::uint32_t first = 0;    ///< Where its squares begin in `starts_`.
 
+        /// Rounding does no harm, since a larger offset never gives a smaller square.
         [[nodiscard]] std::int32_t square(std::int32_t offset) const {
-            return static_cast<std::int32_t>(offset * per_unit >> 32);
+            return static_cast<std::int32_t>(static_cast<float>(offset) * per_unit);
         }
 
         /// The squares, last ones included, that hold every circle that might overlap `query`.
@@ -102,16 +124,17 @@ private:
     }
 
     void lay_out_levels(std::span<const Circle> circles);
+    void find_squares(std::span<const Circle> circles);
 
     Kernel kernel_;
     Point origin_;
     std::vector<Level> levels_;
     std::vector<std::uint32_t> starts_;  ///< The first slot of each square.
-    // By slot. They are padded, so that a kernel may read past the last circle.
+    // By slot.
     Buffer<std::int32_t> x_, z_, rank_;
     Buffer<float> radius_;
     Buffer<std::uint32_t> index_;
-    Buffer<std::uint32_t> squares_;  ///< Room for `build`.
+    Buffer<std::uint32_t> squares_, slots_;  ///< Room for `build`.
 };
 
 }  // namespace vegbake::impl

@@ -7,7 +7,7 @@
 namespace vegbake::impl {
 namespace {
 
-/// Indices into Room::obstacles_. The likeliest to block a place come first.
+/// Indices into Room::obstacles_. The likeliest to block a place come first, and crowns before trunks.
 enum ObstacleKind : std::uint8_t { own_crowns, earlier_crowns, earlier_trunks, own_keys, earlier_keys };
 
 }  // namespace
@@ -30,21 +30,24 @@ Circle Room::circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Poin
 
 Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
            std::span<const Candidate> candidates)
-    : plan_(plan), layer_(layer), candidates_(candidates) {
+    : plan_(plan), layer_(layer), earlier_(earlier), candidates_(candidates) {
     obstacles_[earlier_trunks].clash = Clash::trunk;
     obstacles_[own_keys].clash = obstacles_[earlier_keys].clash = Clash::key;
-    for (const Plant& plant : earlier) {
-        const Species& species = plan.world->species[plant.species];
-        obstacles_[species.tier == layer.tier ? earlier_crowns : earlier_trunks].plants.push_back(plant);
-        if (species.harvest && layer.bulk.key_cell > 0) obstacles_[earlier_keys].plants.push_back(plant);
-    }
-    for (Obstacles& obstacles : obstacles_) {
-        circles_.clear();
-        for (const Plant& plant : obstacles.plants) {
-            circles_.push_back(circle_of(obstacles.clash, plant.species, plant.scale, plant.position()));
-        }
-        obstacles.tree.build(circles_);
-    }
+    for_each_batch(earlier, [&](std::span<const Plant> batch) {
+        const Species& species = plan.world->species[batch[0].species];
+        const auto add_to = [&](Obstacles& obstacles) {
+            const std::size_t before = obstacles.circles.size();
+            obstacles.circles.resize(before + batch.size());
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                Circle circle = circle_of(obstacles.clash, batch[0].species, batch[i].scale, batch[i].position());
+                circle.rank = static_cast<std::int32_t>(&batch[i] - earlier.data());
+                obstacles.circles[before + i] = circle;
+            }
+        };
+        add_to(obstacles_[species.tier == layer.tier ? earlier_crowns : earlier_trunks]);
+        if (species.harvest && layer.bulk.key_cell > 0) add_to(obstacles_[earlier_keys]);
+    });
+    for (Obstacles& obstacles : obstacles_) obstacles.tree.build(obstacles.circles);
 }
 
 void Room::stand(std::span<const Circle> places) {
@@ -76,6 +79,39 @@ void Room::keep_free(Buffer<Circle>& places, std::span<const Candidate> sized) {
     }
 }
 
+void Room::mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
+    for (const Obstacles& obstacles : obstacles_) {
+        if (obstacles.tree.empty()) continue;
+        if (obstacles.clash == Clash::key) {
+            mask_taken_keys(obstacles.tree, fans, owners, masks);
+            continue;
+        }
+        for (std::size_t i = 0; i < fans.size() && obstacles.clash == Clash::trunk; ++i) {
+            const Candidate& owner = candidates_[owners[i]];
+            fans[i].radius = circle_of(Clash::trunk, owner.species, owner.scale, {}).radius;
+        }
+        obstacles.tree.mask_overlapping(fans, masks);
+    }
+}
+
+void Room::mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans, std::span<const std::int32_t> owners,
+                           std::span<std::uint8_t> masks) {
+    circles_.clear();
+    for (std::uint32_t i = 0; i < fans.size(); ++i) {
+        const SpeciesId species = candidates_[owners[i]].species;
+        if (!plan_.world->species[species].harvest) continue;
+        for (std::uint32_t index = 0; index < Fan::size; ++index) {
+            if ((masks[i] >> index & 1) != 0) continue;
+            circles_.push_back(key_circle(*plan_.world, species, fans[i].place(index)));
+            circles_.back().rank = static_cast<std::int32_t>(i * Fan::size + index);
+        }
+    }
+    marks_.resize(circles_.size());
+    keys.mark_overlapping(circles_, marks_);
+    for (std::size_t i = 0; i < circles_.size(); ++i)
+        masks[circles_[i].rank / Fan::size] |= static_cast<std::uint8_t>(marks_[i] << circles_[i].rank % Fan::size);
+}
+
 Room::Blocker Room::blocker_of(const Candidate& candidate) const {
     for (const ObstacleKind kind : {earlier_crowns, earlier_trunks, own_crowns, earlier_keys, own_keys}) {
         const Obstacles& obstacles = obstacles_[kind];
@@ -90,8 +126,8 @@ Room::Blocker Room::blocker_of(const Candidate& candidate) const {
         obstacles.tree.for_each_overlap(
             circle_of(obstacles.clash, candidate.species, candidate.scale, candidate.at),
             [&](std::uint32_t i) {
-                obstacles.plants.empty() ? consider(candidates_[standing_[i].rank])
-                                         : consider(obstacles.plants[i]);
+                obstacles.circles.empty() ? consider(candidates_[standing_[i].rank])
+                                         : consider(earlier_[obstacles.circles[i].rank]);
             });
         if (!largest) continue;
         const auto [radius, x, z, species] = *largest;

@@ -29,6 +29,10 @@ public:
     /// Keeps the places that are free. Each has the scale of the one of `sized` that its rank indexes.
     void keep_free(Buffer<Circle>& places, std::span<const Candidate> sized);
 
+    /// Adds to each fan's mask a bit for each place that is not free, and may change its radius. `owners`
+    /// indexes the candidates.
+    void mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
+
     struct Blocker {
         Outcome outcome;
         std::optional<Point> at;
@@ -44,13 +48,17 @@ private:
     struct Obstacles {
         Clash clash = Clash::crown;
         Quadtree tree;
-        std::vector<Plant> plants;  ///< Empty for the layer's own.
+        Buffer<Circle> circles;  ///< Each has its index among the earlier plants for a rank. Empty for the layer's own.
     };
 
     [[nodiscard]] Circle circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const;
 
+    void mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans, std::span<const std::int32_t> owners,
+                         std::span<std::uint8_t> masks);
+
     const Plan& plan_;
     const Layer& layer_;
+    std::span<const Plant> earlier_;
     std::span<const Candidate> candidates_;
     std::span<const Circle> standing_;
     std::array<Obstacles, 5> obstacles_;

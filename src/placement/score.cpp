@@ -143,10 +143,10 @@ bool Scorer::depends_on_place(const Layer& layer) const {
            });
 }
 
-void Scorer::score_and_grow(Buffer<Candidate>& candidates, Tally& tally) {
+void Scorer::score_and_grow(Buffer<Candidate>& candidates, std::size_t first, Tally& tally) {
     tally_ = &tally;
-    Candidate* end = candidates.data();
-    for_each_batch(std::span(candidates), [&](std::span<Candidate> batch) {
+    Candidate* end = candidates.data() + first;
+    for_each_batch(std::span(candidates).subspan(first), [&](std::span<Candidate> batch) {
         const SpeciesPlan& species = plan_.species[batch[0].species];
         batch_ = batch;
         draws_.resize(batch.size());

@@ -19,8 +19,9 @@ public:
     /// Reading outside `ground` would make the declared reach untrue, so that is checked.
     Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground);
 
-    /// Removes the candidates that do not live, and gives the rest viability, scale and radius.
-    void score_and_grow(Buffer<Candidate>& candidates, Tally& tally);
+    /// Of the candidates from index `first` on, removes those that do not live, and gives the rest
+    /// viability, scale and radius.
+    void score_and_grow(Buffer<Candidate>& candidates, std::size_t first, Tally& tally);
 
     /// False if a candidate of the layer that lives in one place would live the same in any other.
     [[nodiscard]] bool depends_on_place(const Layer& layer) const;

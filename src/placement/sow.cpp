@@ -6,12 +6,10 @@
 namespace vegbake::impl {
 namespace {
 
-/// Sowing squares are 16 m wide.
-constexpr int sowing_shift = 14;
-constexpr double square_metres = 16 * 16, cell_square_metres = 64 * 64;
+constexpr double square_metres = 16 * 16;
 
-/// With fewer candidates on some ground, scoring them costs less than bounding their chance.
-constexpr double worth_bounding = 32;
+/// With fewer candidates in a square, scoring them costs less than bounding their chance.
+constexpr double worth_bounding = 16;
 
 struct SowingSquare {
     Point corner;
@@ -20,9 +18,7 @@ struct SowingSquare {
     [[nodiscard]] std::uint32_t count(double per_square_metre) const {
         return static_cast<std::uint32_t>(std::min(per_square_metre * square_metres + unit_high(hash), 4e9));
     }
-    [[nodiscard]] Rect bounds() const {
-        return grid_square(corner.x >> sowing_shift, corner.z >> sowing_shift, sowing_shift);
-    }
+    [[nodiscard]] int index_in_cell() const { return (corner.z >> sowing_shift & 3) * 4 + (corner.x >> sowing_shift & 3); }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
     [[nodiscard]] Point place(std::uint64_t id) const {
         constexpr std::uint64_t mask = (1 << sowing_shift) - 1;
@@ -51,12 +47,13 @@ public:
 
     void sow_lone(double per_square_metre) {
         const std::uint64_t key = species_.key_for(Purpose::lone);
-        for_each_cell(area_, [&](const Rect& cell) {
-            const double in_cell = bound(cell, per_square_metre * cell_square_metres, 1);
-            for_each_square(key, intersection(cell, area_), [&](const SowingSquare& square) {
+        for_each_cell(area_, [&](Cell cell) {
+            SquareChances chances;
+            chances.fill(1);
+            if (bounds_chance(per_square_metre)) chances = chances_in_cell(fields_, *species_.rules, cell);
+            for_each_square(key, intersection(bounds_of(cell), area_), [&](const SowingSquare& square) {
                 const std::uint32_t count = square.count(per_square_metre);
-                const double chance =
-                    in_cell > 0 ? bound(square.bounds(), per_square_metre * square_metres, in_cell) : 0;
+                const double chance = chances[square.index_in_cell()];
                 chance > 0 ? sow_square(square, count, chance) : stand_in(square, square.id(0), count);
             });
         });
@@ -68,9 +65,9 @@ public:
         const std::int32_t extent = to_units_up(species_.grove_extent) + 1;
         const Rect near = grown(area_, extent);
         GroveSpreader spreader(species_);
-        for_each_cell(near, [&](const Rect& cell) {
-            const bool barren = bound(grown(cell, extent), per_square_metre * cell_square_metres, 1) == 0;
-            for_each_square(key, intersection(cell, near), [&](const SowingSquare& square) {
+        for_each_cell(near, [&](Cell cell) {
+            const bool barren = bounds_chance(per_square_metre) && is_barren(grown(bounds_of(cell), extent));
+            for_each_square(key, intersection(bounds_of(cell), near), [&](const SowingSquare& square) {
                 if (barren) return stand_in(square, square.id(0), square.count(per_square_metre));
                 for (std::uint32_t k = 0, count = square.count(founders); k < count; ++k) {
                     const std::uint64_t id = square.id(k);
@@ -85,19 +82,26 @@ private:
     static void for_each_cell(const Rect& area, const Visit& visit) {
         const Rect cells = grid_cover(area, cell_shift);
         for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
-            for (std::int32_t x = cells.x0; x < cells.x1; ++x) visit(bounds_of({x, z}));
+            for (std::int32_t x = cells.x0; x < cells.x1; ++x) visit(Cell{x, z});
         }
     }
 
-    /// `known` is a bound already.
-    [[nodiscard]] double bound(const Rect& ground, double candidates, double known) const {
-        if (tally_.fates != nullptr || candidates * known < worth_bounding) return known;
-        const Rect inside = intersection(ground, fields_.world().terrain.bounds);
-        return inside.empty() ? 0 : chance_bound(fields_, *species_.rules, inside);
+    [[nodiscard]] bool bounds_chance(double per_square_metre) const {
+        return tally_.fates == nullptr && per_square_metre * square_metres >= worth_bounding;
+    }
+
+    /// False if it would take long to tell.
+    [[nodiscard]] bool is_barren(const Rect& ground) const {
+        const Rect inside = intersection(ground, fields_.world().terrain.bounds), cells = grid_cover(inside, cell_shift);
+        bool barren = cells.width() * cells.depth() <= 25;
+        for_each_cell(barren ? inside : Rect{}, [&](Cell cell) {
+            barren = barren && chances_in_cell(fields_, *species_.rules, cell) == SquareChances{};
+        });
+        return barren;
     }
 
     void stand_in(const SowingSquare& square, std::uint64_t id, std::uint32_t count) {
-        if (count == 0 || !tally_.area.contains(square.place(id))) return;
+        if (count == 0 || !intersection(area_, tally_.area).contains(square.place(id))) return;
         out_.push_back({.at = square.place(id), .id = id, .tag = count, .species = species_.id});
     }
 
@@ -131,18 +135,20 @@ private:
 
 }  // namespace
 
-void sow(const Fields& fields, const SpeciesPlan& species, const Rect& area, Tally& tally,
-         Buffer<Candidate>& out) {
-    const double lone = species.rules->groves ? species.rules->groves->lone : 1;
-    Sower sower(fields, species, area, tally, out);
-    if (lone > 0) sower.sow_lone(species.sown * lone);
-    if (lone < 1) sower.sow_groves(species.sown * (1 - lone));
+void sow_lone(const Fields& fields, const SpeciesPlan& species, const Rect& area, Tally& tally,
+              Buffer<Candidate>& out) {
+    if (species.lone() > 0) Sower(fields, species, area, tally, out).sow_lone(species.sown * species.lone());
     if (species.capped > 0 && tally.fates == nullptr) {
-        for_each_square(species.key_for(Purpose::capped), tally.area, [&](const SowingSquare& square) {
-            tally.lose(species.id, square.place(square.id(0)), {Outcome::Kind::capped},
-                       square.count(species.capped));
+        for_each_square(species.key_for(Purpose::capped), intersection(area, tally.area), [&](const SowingSquare& square) {
+            const Point at = square.place(square.id(0));
+            if (area.contains(at)) tally.lose(species.id, at, {Outcome::Kind::capped}, square.count(species.capped));
         });
     }
+}
+
+void sow_groves(const Fields& fields, const SpeciesPlan& species, const Rect& area, const Tally& tally,
+                Buffer<Candidate>& out) {
+    if (species.lone() < 1) Sower(fields, species, area, tally, out).sow_groves(species.sown * (1 - species.lone()));
 }
 
 }  // namespace vegbake::impl

@@ -6,9 +6,9 @@ namespace {
 constexpr int widest_block_shift = cell_shift + 6;
 
 // A block of fewer candidates is mostly overhead, and one of more leaves the processor's cache.
-constexpr double few_candidates = 4'000, many_candidates = 100'000;
+constexpr double few_candidates = 4'000, many_candidates = 600'000;
 
-/// Fields make their grids in tiles, and so read the plants of earlier tiers up to this much further.
+/// Distances are made in tiles, and so read the plants of earlier tiers up to this much further.
 constexpr std::int32_t field_tile = 2 * cell_units;
 
 double candidates_in(double per_square_metre, int shift) {
@@ -28,42 +28,47 @@ Point corner_of_cell(const Rect& area) {
 int shared_shift(const Layer& layer) {
     int shift = cell_shift;
     while (shift < widest_block_shift && (1 << shift) < 2 * layer.margin() &&
-           candidates_in(layer.sown, shift + 1) <= 4 * many_candidates) {
+           candidates_in(layer.sown, shift + 1) <= many_candidates) {
         ++shift;
     }
     return shift;
 }
 
-int fitted_shift(const Layer& layer, const Rect& area) {
+int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
     int shift = shared_shift(layer);
     const auto pays_to_double = [&] {
         const double doubled = candidates_in(layer.sown, shift + 1);
         const std::int64_t side = std::int64_t{1} << shift;
         if (doubled <= 4 * few_candidates) return true;
         if (doubled > many_candidates) return false;
-        // Threads need several blocks to share, but for a request so small that they are of no use.
-        const bool leaves_several = 4 * side <= longer_side(area) || longer_side(area) <= 2 * cell_units;
-        return side < std::int64_t{12} * layer.margin() && leaves_several;
+        // Threads need several blocks to share.
+        const double blocks = layer.sown * hectares(ground) * 10'000 / doubled;
+        return side < std::int64_t{24} * layer.margin() && (workers == 1 || blocks >= 2 * workers);
     };
     while (shift < widest_block_shift && pays_to_double()) ++shift;
     return shift;
 }
 
-/// How far from a point fields look for the layer's plants; nothing if none does.
-std::optional<std::int32_t> sight_of_fields(const Plan& plan, const Layer& layer) {
+/// Where fields look for the layer's plants when they are sampled on `ground`. It may be empty.
+Rect sight_of_fields(const Fields& fields, const Layer& layer, const Rect& ground) {
+    const World& world = fields.world();
     std::optional<double> metres;
+    bool through_grids = false;
     for (const SpeciesId id : layer.species) {
-        const Species& species = plan.world->species[id];
+        const Species& species = world.species[id];
         if (species.shade_radius > 0)
             metres = std::max(metres.value_or(0), species.shade_radius * largest_scale(species));
-        for (const Field& field : plan.world->fields) {
-            const auto* distance = std::get_if<PlantDistanceField>(&field.source);
+        for (FieldId field = 0; field < world.fields.size(); ++field) {
+            const FieldSource& source = world.fields[field].source;
+            const auto* distance = std::get_if<PlantDistanceField>(&source);
             if (distance != nullptr && distance->species == id)
                 metres = std::max(metres.value_or(0), distance->limit);
+            through_grids = through_grids || (fields.reads_plants(field) && (std::holds_alternative<EdgeField>(source) ||
+                                                                           std::holds_alternative<DistanceField>(source)));
         }
     }
-    if (!metres) return std::nullopt;
-    return to_units_up(std::min(*metres, 8192.0)) + field_tile;
+    if (!metres) return {};
+    return grown(whole_cells(ground), to_units_up(std::min(*metres, 8192.0)) + 1 + (through_grids ? field_tile : 0));
 }
 
 }  // namespace
@@ -85,25 +90,22 @@ Rect Tiling::block_at(Point inside) const {
         ground, {origin.x + square.x0, origin.z + square.z0, origin.x + square.x1, origin.z + square.z1});
 }
 
-std::vector<LayerTilings> tile_layers(const Plan& plan, const Rect& area) {
+std::vector<LayerTilings> tile_layers(const Plan& plan, const Fields& fields, const Request& request) {
     const Rect& terrain = plan.world->terrain.bounds;
     std::vector<LayerTilings> tilings(plan.layers.size());
-    std::vector<std::int32_t> beyond(plan.layers.size());
     for (std::size_t i = plan.layers.size(); i-- > 0;) {
         const Layer& layer = plan.layers[i];
-        const std::optional<std::int32_t> sight = sight_of_fields(plan, layer);
-        for (std::size_t later = i + 1; later < plan.layers.size(); ++later) {
-            if (tilings[later].fitted.ground.empty()) continue;
+        Rect ground = request.area;
+        for (std::size_t later = i + 1; later < plan.layers.size() && !ground.empty(); ++later) {
             const Layer& reader = plan.layers[later];
-            const std::int32_t reads =
-                std::max(contact_between(layer, reader), reader.tier > layer.tier ? sight.value_or(0) : 0);
-            beyond[i] = std::max(beyond[i], std::min(beyond[later] + reader.margin() + reads, 1 << 24));
+            const Rect sown = grown(tilings[later].fitted.ground, reader.margin(request.tallied));
+            if (const std::int32_t contact = contact_between(layer, reader); contact > 0)
+                ground = hull(ground, grown(sown, contact));
+            if (reader.tier > layer.tier) ground = hull(ground, sight_of_fields(fields, layer, sown));
         }
-        tilings[i].shared = {terrain, {}, shared_shift(layer)};
-        const Rect ground = intersection(grown(area, beyond[i]), terrain);
-        if (area == terrain || longer_side(area) >= std::int64_t{4} * layer.margin()) {
-            tilings[i].fitted = {ground, corner_of_cell(ground), fitted_shift(layer, area)};
-        }
+        ground = intersection(ground, terrain);
+        tilings[i] = {{ground, corner_of_cell(ground), fitted_shift(layer, ground, request.workers)},
+                      {terrain, {}, shared_shift(layer)}};
     }
     return tilings;
 }
@@ -112,7 +114,7 @@ Tiling tile_patches(const Plan& plan, const Rect& area) {
     double sown = 0;
     for (const Layer& layer : plan.layers) sown += layer.sown;
     int shift = cell_shift;
-    while (shift < widest_block_shift && candidates_in(sown, shift + 1) <= many_candidates / 2 &&
+    while (shift < widest_block_shift && candidates_in(sown, shift + 1) <= 50'000 &&
            (std::int64_t{8} << shift) <= longer_side(area)) {
         ++shift;
     }

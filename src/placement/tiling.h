@@ -4,9 +4,16 @@
 
 #include <vector>
 
+#include "fields/sampler.h"
 #include "placement/plan.h"
 
 namespace vegbake::impl {
+
+struct Request {
+    Rect area;
+    bool tallied = false;  ///< Whether the losses in the area are wanted, beside its plants.
+    unsigned workers = 1;
+};
 
 /// Squares of whole cells, cut to some ground.
 struct Tiling {
@@ -22,8 +29,7 @@ struct Tiling {
 struct LayerTilings {
     /// Cut to what the request needs, and with blocks large enough for their margins to cost little.
     Tiling fitted;
-    /// The same for all requests, which can then use each other's blocks. It serves whatever lies
-    /// outside the fitted ground, and all of a request that is small beside the layer's margin.
+    /// Serves whatever a field turns out to read beyond the fitted ground.
     Tiling shared;
 
     [[nodiscard]] const Tiling& for_area(const Rect& area) const {
@@ -32,7 +38,7 @@ struct LayerTilings {
 };
 
 /// By layer.
-std::vector<LayerTilings> tile_layers(const Plan& plan, const Rect& area);
+std::vector<LayerTilings> tile_layers(const Plan& plan, const Fields& fields, const Request& request);
 
 /// Squares with enough plants for one task to dress and hand over.
 Tiling tile_patches(const Plan& plan, const Rect& area);

@@ -266,8 +266,8 @@ TEST_CASE("a species' chance never exceeds its bound and the bound often rules g
     FieldSampler sampler(fields, scene.listed, 1);
     int barren = 0, ruled_out = 0, lies = 0;
     for (const Point corner : scatter({-30, -30}, {side, side}, 150)) {
-        const Rect area =
-            corner.x % 2 == 0 ? square_at(corner, 24) : grid_square(corner.x >> 14, corner.z >> 14, 14);
+        const Point square{corner.x >> sowing_shift, corner.z >> sowing_shift};
+        const Rect area = grid_square(square.x, square.z, sowing_shift);
         const std::vector<Point> points = scatter_in(area, 200);
         sampler.move_to(points);
         std::vector<double> presence(points.size()), viability(points.size());
@@ -279,12 +279,11 @@ TEST_CASE("a species' chance never exceeds its bound and the bound often rules g
                 least = std::min(least, presence[i] * viability[i]);
                 most = std::max(most, presence[i] * viability[i]);
             }
-            // The world's own species is bounded cell by cell, and a copy over the area itself.
-            const double bound = chance_bound(fields, fields.world().species[id], area);
+            const double bound = chances_in_cell(fields, all[id], cell_at(corner))[(square.z & 3) * 4 + (square.x & 3)];
             const Interval habitat = bound_habitat(fields, all[id], box_around(area, 0));
             barren += most == 0 ? 1 : 0;
             ruled_out += bound == 0 ? 1 : 0;
-            lies += most > std::min({bound, chance_bound(fields, all[id], area), habitat.high}) ||
+            lies += most > std::min(bound, habitat.high) ||
                             (least == 0 && habitat.low == 1)
                         ? 1
                         : 0;

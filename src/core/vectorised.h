@@ -6,12 +6,12 @@
 
 // GCC does not align the stack for AVX on Windows.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#define VEGBAKE_FIELDS_AVX2 1
+#define VEGBAKE_AVX2 1
 #endif
 
 namespace vegbake::impl {
 
-#ifdef VEGBAKE_FIELDS_AVX2
+#ifdef VEGBAKE_AVX2
 template <class Kernel>
 [[gnu::target("avx2"), gnu::flatten]] void run_with_avx2(const Kernel kernel) {
     kernel();
@@ -22,7 +22,7 @@ template <class Kernel>
 /// the compiler that the loop's stores leave the captures alone.
 template <class Kernel>
 void vectorised(const Kernel& kernel) {
-#ifdef VEGBAKE_FIELDS_AVX2
+#ifdef VEGBAKE_AVX2
     if (__builtin_cpu_supports("avx2")) return run_with_avx2(kernel);
 #endif
     kernel();

@@ -1,0 +1,179 @@
+// The quadtree's batch queries, once for each kernel.
+#include <bit>
+
+#include "placement/lanes.h"
+#include "placement/quadtree.h"
+
+namespace vegbake::impl {
+
+template <class Lanes>
+class QuadtreeScan {
+public:
+    explicit QuadtreeScan(const Quadtree& tree)
+        : tree_(tree), columns_{tree.x_.data(), tree.z_.data(), tree.rank_.data(), tree.radius_.data()} {}
+
+    void mark_overlapping(std::span<const Circle> queries, std::span<std::uint8_t> marks) const {
+        const auto query_at = [asked = queries.data()](std::uint32_t i) { return asked[i]; };
+        mark<false>(marks.size(), query_at, [&](std::uint32_t i, bool surely, bool maybe) {
+            marks[i] = surely != maybe ? overlaps_exactly(queries[i]) : surely;
+        });
+    }
+
+    void mark_outranked(const Quadtree::TieBreak& gives_way, std::span<std::uint8_t> marks) const {
+        const auto query_at = [columns = columns_](std::uint32_t i) {
+            return Circle{columns.x[i], columns.z[i], static_cast<std::int32_t>(columns.radius[i]), columns.rank[i]};
+        };
+        mark<true>(marks.size(), query_at,
+                   [&, out = marks.data(), index = tree_.index_.data()](std::uint32_t slot, bool surely, bool maybe) {
+                       out[index[slot]] = surely != maybe ? outranked_exactly(slot, gives_way) : surely;
+                   });
+    }
+
+    void mask_overlapping(std::span<const Fan> fans, std::span<std::uint8_t> masks) const {
+        const CircleColumns columns = columns_;
+        Windows windows;
+        for_each_chunk(fans.size(), [&](std::uint32_t first, std::uint32_t count) {
+            const Fan* const chunk = &fans[first];
+            std::uint8_t* const out = &masks[first];
+            for (const Quadtree::Level level : tree_.levels_) {
+                find_windows(level, count, windows, [chunk](std::uint32_t i) {
+                    return Circle{chunk[i].centre.x, chunk[i].centre.z, chunk[i].radius + chunk[i].reach};
+                });
+                const std::uint32_t* const starts = &tree_.starts_[level.first];
+                for (std::uint32_t i = 0; i < count; ++i) {
+                    const auto run_at = [&, corner = starts + windows.corner[i], width = windows.width[i]](std::int32_t row) {
+                        return SlotRun{corner[row * level.columns], corner[row * level.columns + width]};
+                    };
+                    const LaneHits hits = Lanes::test_fan(columns, chunk[i], fan_slack(chunk[i], level.largest),
+                                                          windows.depth[i], run_at);
+                    const unsigned doubts = hits.maybe & ~hits.sure;
+                    out[i] |= static_cast<std::uint8_t>(hits.sure | (doubts != 0 ? settle(chunk[i], doubts) : 0));
+                }
+            }
+        });
+    }
+
+private:
+    /// Few enough queries that what is worked out for them ahead stays in the first-level cache.
+    static constexpr std::uint32_t chunk_size = 128;
+
+    /// The squares under each query of a chunk.
+    struct Windows {
+        std::array<std::int32_t, chunk_size> corner, width, depth;
+    };
+
+    template <class Use>
+    static void for_each_chunk(std::size_t size, const Use& use) {
+        for (std::uint32_t first = 0; first < size; first += chunk_size)
+            use(first, std::min(chunk_size, static_cast<std::uint32_t>(size) - first));
+    }
+
+    template <class QueryAt>
+    void find_windows(const Quadtree::Level level, std::uint32_t count, Windows& windows,
+                      const QueryAt query_at) const {
+        const Point origin = tree_.origin_;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const Rect squares = level.under(query_at(i), origin);
+            windows.corner[i] = squares.z0 * level.columns + squares.x0;
+            windows.width[i] = squares.x1 + 1 - squares.x0;
+            windows.depth[i] = squares.z1 + 1 - squares.z0;
+        }
+    }
+
+    /// Calls `take` with each query's index, whether it surely meets a circle, and whether it may. If
+    /// `ranked`, the queries are the tree's own slots.
+    template <bool ranked, class QueryAt, class Take>
+    void mark(std::size_t size, const QueryAt query_at, const Take& take) const {
+        const CircleColumns columns = columns_;
+        Windows windows;
+        for_each_chunk(size, [&](std::uint32_t first, std::uint32_t count) {
+            std::array<LaneHits, chunk_size> hits{};
+            for (const Quadtree::Level level : tree_.levels_) {
+                find_windows(level, count, windows, [=](std::uint32_t i) { return query_at(first + i); });
+                const std::uint32_t* const starts = &tree_.starts_[level.first];
+                for (std::uint32_t i = 0; i < count; ++i) {
+                    const Circle query = query_at(first + i);
+                    LaneHits all = hits[i];
+                    // Lanes past the end of a row's run hold other circles or padding, and do no harm.
+                    const auto scan_row = [&](std::int32_t z) {
+                        const std::uint32_t* const row = starts + windows.corner[i] + z * level.columns;
+                        std::uint32_t slot = row[0];
+                        do {
+                            const LaneHits some = Lanes::template test<ranked>(columns, slot, query);
+                            all.sure |= some.sure;
+                            all.maybe |= ranked ? some.maybe & ~(1U << std::min(first + i - slot, 31U)) : some.maybe;
+                            slot += Lanes::count;
+                        } while (slot < row[windows.width[i]]);
+                    };
+                    // Scanning one row twice costs less than a branch that is hard to predict.
+                    const std::int32_t last = windows.depth[i] - 1;
+                    scan_row(0);
+                    scan_row(last);
+                    for (std::int32_t z = 1; z < last; ++z) scan_row(z);
+                    hits[i] = all;
+                }
+            }
+            for (std::uint32_t i = 0; i < count; ++i) take(first + i, hits[i].sure != 0, hits[i].maybe != 0);
+        });
+    }
+
+    [[nodiscard]] bool overlaps_exactly(const Circle& query) const {
+        bool found = false;
+        tree_.for_each_slot(query, [&](std::uint32_t) { found = true; });
+        return found;
+    }
+
+    [[nodiscard]] bool outranked_exactly(std::uint32_t self, const Quadtree::TieBreak& gives_way) const {
+        const Circle circle = tree_.circle_at(self);
+        bool found = false;
+        tree_.for_each_slot(circle, [&](std::uint32_t slot) {
+            if (slot == self || tree_.rank_[slot] < circle.rank) return;
+            found = found || tree_.rank_[slot] > circle.rank || gives_way(tree_.index_[self], tree_.index_[slot]);
+        });
+        return found;
+    }
+
+    /// Those of the doubtful places that do overlap.
+    [[nodiscard]] unsigned settle(const Fan& fan, unsigned doubts) const {
+        unsigned overlapping = 0;
+        for (; doubts != 0; doubts &= doubts - 1) {
+            const auto index = static_cast<unsigned>(std::countr_zero(doubts));
+            if (overlaps_exactly({fan.place(index).x, fan.place(index).z, fan.radius})) overlapping |= 1U << index;
+        }
+        return overlapping;
+    }
+
+    const Quadtree& tree_;
+    CircleColumns columns_;
+};
+
+namespace {
+
+/// Calls `use` with the scan that the kernel asks for.
+template <class Use>
+void with_scan(const Quadtree& tree, Quadtree::Kernel kernel, const Use& use) {
+#ifdef VEGBAKE_AVX2
+    if (kernel == Quadtree::Kernel::fastest && __builtin_cpu_supports("avx2"))
+        return run_with_avx2([&] { use(QuadtreeScan<Avx2Lanes>(tree)); });
+#endif
+    if (kernel == Quadtree::Kernel::scalar) return use(QuadtreeScan<ScalarLanes>(tree));
+    use(QuadtreeScan<BaselineLanes>(tree));
+}
+
+}  // namespace
+
+void Quadtree::mark_overlapping(std::span<const Circle> queries, std::span<std::uint8_t> marks) const {
+    with_scan(*this, kernel_, [&](const auto& scan) { scan.mark_overlapping(queries, marks); });
+}
+
+void Quadtree::mask_overlapping(std::span<const Fan> fans, std::span<std::uint8_t> masks) const {
+    with_scan(*this, kernel_, [&](const auto& scan) { scan.mask_overlapping(fans, masks); });
+}
+
+void Quadtree::mark_outranked(std::span<const Circle> circles, const TieBreak& gives_way,
+                              std::span<std::uint8_t> marks) {
+    build(circles);
+    with_scan(*this, kernel_, [&](const auto& scan) { scan.mark_outranked(gives_way, marks); });
+}
+
+}  // namespace vegbake::impl
