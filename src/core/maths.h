@@ -55,9 +55,17 @@ constexpr double mix(Range range, double share) {
     return mix(range.low, range.high, share);
 }
 
+/// Like std::min and std::max, NaN in `a` being kept, but by value, which compilers vectorise better.
+constexpr double min_of(double a, double b) {
+    return b < a ? b : a;
+}
+constexpr double max_of(double a, double b) {
+    return b > a ? b : a;
+}
+
 /// Clamps to 0..1. NaN becomes 0, so nothing grows on a hole.
 constexpr double saturate(double value) {
-    return value > 0 ? (value < 1 ? value : 1) : 0;
+    return min_of(max_of(0, value), 1);
 }
 
 /// Rounds down. `value` must fit.

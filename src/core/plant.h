@@ -44,20 +44,26 @@ struct Plant {
 };
 
 /// A scale code is a tiny float: unit * (64 + code % 64) / 64 * 2^(code / 64 - 8).
-constexpr double decode_scale(std::uint16_t code, double unit) {
-    return unit * std::bit_cast<double>((std::uint64_t{code} + (1023 - 8) * 64) << 46);
+constexpr double decode_scale(std::uint64_t code, double unit) {
+    return unit * std::bit_cast<double>((code + (1023 - 8) * 64) << 46);
 }
 
 /// The nearest code, which is within 0.8% for scales from 1/256 to 254 units.
+constexpr std::uint64_t wide_scale_code(double scale, double unit) {
+    const double ratio = min_of(max_of(scale / unit, decode_scale(0, 1)), decode_scale(max_scale_code, 1));
+    return ((std::bit_cast<std::uint64_t>(ratio) + (1ULL << 45)) >> 46) - (1023 - 8) * 64;
+}
 constexpr std::uint16_t encode_scale(double scale, double unit) {
-    const double ratio = std::clamp(scale / unit, decode_scale(0, 1), decode_scale(max_scale_code, 1));
-    return static_cast<std::uint16_t>(((std::bit_cast<std::uint64_t>(ratio) + (1ULL << 45)) >> 46) -
-                                      (1023 - 8) * 64);
+    return static_cast<std::uint16_t>(wide_scale_code(scale, unit));
 }
 
-/// Stores a share of 0..1 in a byte.
+/// A share of 0..1 as a number of 0..255.
+constexpr std::int32_t share_steps(double share) {
+    const double steps = saturate(share) * 255 + 0.5;
+    return static_cast<std::int32_t>(steps);
+}
 constexpr std::uint8_t encode_share(double share) {
-    return static_cast<std::uint8_t>(round_to_int(saturate(share) * 255));
+    return static_cast<std::uint8_t>(share_steps(share));
 }
 constexpr double decode_share(std::uint8_t code) {
     return code / 255.0;

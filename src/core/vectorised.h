@@ -2,7 +2,10 @@
 // operations in the same order, with no fused multiply-add, so both copies give the same bits.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 
 // GCC does not align the stack for AVX on Windows.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
@@ -28,12 +31,36 @@ void vectorised(const Kernel& kernel) {
     kernel();
 }
 
+/// Asks for memory that will soon be read.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /// Sets `out[i]` to `value(i)` throughout a span.
 template <class Span, class Value>
 void fill_each(Span out, const Value& value) {
     vectorised([out, value] {
         for (std::size_t i = 0; i < out.size(); ++i) out[i] = value(i);
     });
+}
+
+/// Lists the indices below `count` that pass a test, and returns how many they are.
+template <class Test>
+std::size_t list_where(std::size_t count, std::uint32_t* indices, const Test& test) {
+    std::uint32_t* end = indices;
+    vectorised([count, test, &end] {
+        std::uint32_t* next = end;
+        for (std::size_t first = 0; first < count; first += 64) {
+            std::uint64_t bits = 0;
+            for (std::uint64_t i = 0, size = std::min<std::size_t>(count - first, 64); i < size; ++i)
+                bits |= std::uint64_t{test(first + i)} << i;
+            for (; bits != 0; bits &= bits - 1) *next++ = static_cast<std::uint32_t>(first + std::countr_zero(bits));
+        }
+        end = next;
+    });
+    return static_cast<std::size_t>(end - indices);
 }
 
 /// How many of a span's values pass a test.

@@ -111,7 +111,7 @@ void extend_distances(FieldSampler& sampler, const Zone& zone, const DistanceLev
         fill_each(run, [=, &cells](std::size_t i) {
             const double across = cells.across[i], down = cells.down[i];
             const double squared =
-                bilinear(cells.quads[i], across, down) - across * (1 - across) - down * (1 - down);
+                bilinear(cells.quad(i), across, down) - across * (1 - across) - down * (1 - down);
             const double distance =
                 std::sqrt(max_of(squared * spacing * spacing - half_gap_squared, 0)) - bulge;
             return run[i] == level.from ? min_of(max_of(distance, level.from), level.to) : run[i];

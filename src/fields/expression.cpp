@@ -2,6 +2,8 @@
 #include <array>
 #include <cmath>
 
+#include "fields/bounds.h"
+#include "fields/reach.h"
 #include "fields/sources.h"
 
 namespace vegbake::impl {
@@ -109,9 +111,29 @@ void apply_operation(Operation operation, const Work& at) {
     }
 }
 
+/// A comparison of heights, such as a sea's, is the same over most ground.
+std::optional<double> settled_value(FieldSampler& sampler, FieldId id, const Expression& expression) {
+    using O = Operation;
+    const O last = expression.program.back().operation;
+    const bool compares = last == O::less || last == O::less_equal || last == O::greater || last == O::greater_equal;
+    const auto is_cheap = [&](const Instruction& step) {
+        return step.operation != O::field || is_builtin(sampler.world().fields[step.field], Builtin::height);
+    };
+    const std::size_t count = sampler.points().size();
+    if (!compares || count < 32 || !std::all_of(expression.program.begin(), expression.program.end(), is_cheap)) return {};
+    const Rect ground = sampler.bounds();
+    const MapAxes& axes = sampler.state().shared.map(heightmap_id).axes;
+    const double samples = hectares(ground) * 10'000 * axes.x.per_metre() * axes.z.per_metre();
+    if (samples > 256.0 * static_cast<double>(count)) return {};
+    const Interval bounds = bound_field(sampler.state().fields, id, box_of_points(ground));
+    return bounds.low == bounds.high && !bounds.holes ? std::optional(bounds.low) : std::nullopt;
+}
+
 }  // namespace
 
-void sample_expression(FieldSampler& sampler, const Expression& expression, std::span<double> out) {
+void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression, std::span<double> out) {
+    if (const std::optional<double> value = settled_value(sampler, id, expression))
+        return std::fill(out.begin(), out.end(), *value);
     int depth = 0, deepest = 0;
     for (const Instruction& step : expression.program) {
         depth += 1 - operand_count(step.operation);

@@ -1,6 +1,7 @@
 #include "fields/extremes.h"
 
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace vegbake::impl {
@@ -9,12 +10,11 @@ namespace {
 constexpr int block_shift = 4, most_channels = 4;
 constexpr auto relaxed = std::memory_order_relaxed;
 
-/// The least and the most raw sample of a block. Rows are compared whole, other channels and all,
-/// which vectorises.
-template <class Sample>
-std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples) {
+/// The least and the most raw sample of a block. Rows are compared whole, other channels and all, and a
+/// count that is a constant vectorises best.
+template <class Sample, class Count>
+std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples, const Count count) {
     const auto stride = static_cast<std::size_t>(raster.column_step) / sizeof(Sample);
-    const std::size_t count = static_cast<std::size_t>(samples.width() - 1) * stride + 1;
     std::array<Sample, (most_channels << block_shift) + 1> lows, highs;
     lows.fill(std::numeric_limits<Sample>::max());
     highs.fill(0);
@@ -34,7 +34,11 @@ std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples) {
 
 template <class Sample>
 Interval whole_number_extremes(const MapView& view, const Rect& samples) {
-    const auto [low, high] = raw_extremes<Sample>(*view.raster, samples);
+    const Raster& raster = *view.raster;
+    const std::size_t count = static_cast<std::size_t>((samples.width() - 1) * raster.column_step) / sizeof(Sample) + 1;
+    constexpr std::integral_constant<std::size_t, (1 << block_shift) + 1> usual;
+    const auto [low, high] =
+        count == usual ? raw_extremes<Sample>(raster, samples, usual) : raw_extremes<Sample>(raster, samples, count);
     return {std::min(view.table[low], view.table[high]), std::max(view.table[low], view.table[high]), false};
 }
 
@@ -68,7 +72,8 @@ MapExtremes::MapExtremes(const MapView& view)
     : view_(view),
       blocks_across_((view.axes.x.last >> block_shift) + 1),
       blocks_(static_cast<std::size_t>(blocks_across_) *
-              static_cast<std::size_t>((view.axes.z.last >> block_shift) + 1)) {}
+              static_cast<std::size_t>((view.axes.z.last >> block_shift) + 1)),
+      plain_(blocks_.size()) {}
 
 Rect MapExtremes::blocks_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
@@ -96,6 +101,9 @@ void MapExtremes::find_values(const Rect& samples, Block& block) const {
     block.low.store(static_cast<float>(found.low), relaxed);
     block.high.store(static_cast<float>(found.high), relaxed);
     block.holes.store(found.holes, relaxed);
+    const bool plain = found.low == found.high && !found.holes;
+    // Interpolating gives a zero no sign.
+    plain_[&block - blocks_.data()].store(plain ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1, relaxed);
     block.has_values.store(true, std::memory_order_release);
 }
 
@@ -146,6 +154,28 @@ std::optional<float> MapExtremes::uniform_value(const Box& box, std::size_t most
                !block.holes.load(relaxed);
     });
     return uniform ? std::optional(value) : std::nullopt;
+}
+
+std::size_t MapExtremes::read_plain(const std::int32_t* columns, const std::int32_t* rows, std::span<double> out,
+                                    std::uint32_t* mixed) const {
+    std::size_t count = 0;
+    const std::atomic<std::uint32_t>* const plain = plain_.data();
+    const std::size_t across = blocks_across_;
+    for (std::uint32_t i = 0; i < out.size(); ++i) {
+        const std::int32_t x = columns[i] >> block_shift, z = rows[i] >> block_shift;
+        std::uint32_t code = plain[z * across + x].load(relaxed);
+        if (code == 0) [[unlikely]] {
+            for_blocks({x, z, x + 1, z + 1}, [&](const Rect& samples, Block& block) {
+                find_values(samples, block);
+                return true;
+            });
+            code = plain[z * across + x].load(relaxed);
+        }
+        out[i] = std::bit_cast<float>(~code);
+        mixed[count] = i;
+        count += code == 1;
+    }
+    return count;
 }
 
 bool MapExtremes::may_hold(const Box& box, std::uint8_t label) const {

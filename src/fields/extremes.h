@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <span>
 #include <vector>
 
 #include "fields/box.h"
@@ -20,6 +21,11 @@ public:
 
     /// The map's value, if all of the box has the same and it covers at most `most_blocks`.
     [[nodiscard]] std::optional<float> uniform_value(const Box& box, std::size_t most_blocks) const;
+
+    /// Gives `out` the value of each quad that lies in a block of one value. Lists the indices of the other
+    /// quads in `mixed`, and returns how many they are.
+    std::size_t read_plain(const std::int32_t* columns, const std::int32_t* rows, std::span<double> out,
+                           std::uint32_t* mixed) const;
 
     /// For a u8 map: false only if no sample under the box is `label`.
     [[nodiscard]] bool may_hold(const Box& box, std::uint8_t label) const;
@@ -45,6 +51,9 @@ private:
     const MapView& view_;
     std::int32_t blocks_across_;
     mutable std::vector<Block> blocks_;
+    /// By block, and apart so as to stay in the cache: the complement of its one value's bits. That is 1
+    /// if it has several values, and 0 until they are found.
+    mutable std::vector<std::atomic<std::uint32_t>> plain_;
 };
 
 }  // namespace vegbake::impl

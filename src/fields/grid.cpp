@@ -48,7 +48,7 @@ const GridTile& GridReader::tile(std::int32_t x, std::int32_t z) {
 }
 
 std::optional<float> GridReader::uniform_value() {
-    const Rect tiles = grid_cover(batch_bounds(sampler_), grid_.shift + grid_.cells_shift);
+    const Rect tiles = grid_cover(sampler_.bounds(), grid_.shift + grid_.cells_shift);
     if (tiles.empty() || std::cmp_greater(tiles.width() * tiles.depth(),
                                           std::min<std::size_t>(sampler_.points().size() / 4, 36)))
         return {};
@@ -84,14 +84,17 @@ void GridReader::find(std::span<const Point> points, GridCells& cells) {
         const GridTile& opened = tile(x, z);
         return is_uniform(opened) ? View{opened.uniform.data(), 0, 0} : View{opened.values.data(), -1, side};
     };
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const View& view = views_.at(points[i], found.slots[i], open);
-        const float *upper = view.nodes + (found.offsets[i] & view.mask), *lower = upper + view.south;
-        cells.quads.nw[i] = upper[0];
-        cells.quads.ne[i] = upper[1];
-        cells.quads.sw[i] = lower[0];
-        cells.quads.se[i] = lower[1];
-    }
+    const auto fetch = [&](const auto& view_at) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const View view = view_at(i);
+            const float *upper = view.nodes + (found.offsets[i] & view.mask), *lower = upper + view.south;
+            std::memcpy(&cells.upper[2 * i], upper, 2 * sizeof(float));
+            std::memcpy(&cells.lower[2 * i], lower, 2 * sizeof(float));
+        }
+    };
+    const Rect tiles = grid_cover(sampler_.bounds(), grid_.shift + grid_.cells_shift);
+    if (tiles.width() == 1 && tiles.depth() == 1) return fetch([only = open(tiles.x0, tiles.z0)](std::size_t) { return only; });
+    fetch([&](std::size_t i) { return views_.at(points[i], found.slots[i], open); });
 }
 
 double bilinear_around_holes(const Quad& quad, double across, double down) {
@@ -145,12 +148,12 @@ void sample_grid(FieldSampler& sampler, const Grid& grid, const BuildTile& build
         const std::span<double> run = out.subspan(first, count);
         reader.find(sampler.points().subspan(first, count), cells);
         fill_each(run, [&cells](std::size_t i) {
-            return bilinear(cells.quads[i], cells.across[i], cells.down[i]);
+            return bilinear(cells.quad(i), cells.across[i], cells.down[i]);
         });
         if (count_where(run, [](double value) { return std::isnan(value); }) == 0) return;
         for (std::size_t i = 0; i < count; ++i) {
             if (std::isnan(run[i]))
-                run[i] = bilinear_around_holes(cells.quads[i], cells.across[i], cells.down[i]);
+                run[i] = bilinear_around_holes(cells.quad(i), cells.across[i], cells.down[i]);
         }
     });
 }

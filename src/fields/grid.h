@@ -35,8 +35,10 @@ GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_
 
 /// The nodes round each of a run of points, and where it lies among them.
 struct GridCells {
-    Quads quads;
+    std::array<float, 2 * run_length + 16> upper, lower;  ///< West, then east.
     std::array<double, run_length> across, down;
+
+    [[nodiscard]] Quad quad(std::size_t i) const { return {upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]}; }
 };
 
 /// Finds points in a grid. A sampler reads one grid at a time.

@@ -139,7 +139,7 @@ void mean_heights(const Fields& fields, std::span<const Point> points, Point off
 }
 
 void keep_terrain_holes(FieldSampler& sampler, std::span<double> values) {
-    if (!sampler.state().shared.map(heightmap_id).may_have_holes) return;
+    if (!sampler.terrain_may_have_holes()) return;
     const std::span<const double> heights = sampler.heights();
     fill_each(values, [=](std::size_t i) { return values[i] + heights[i] * 0; });
 }

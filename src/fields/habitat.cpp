@@ -18,7 +18,7 @@ void sample_presence(FieldSampler& sampler, const Species& species, std::span<do
 }
 
 void sample_viability(FieldSampler& sampler, const Species& species, std::span<double> out) {
-    if (sampler.state().shared.map(heightmap_id).may_have_holes) {
+    if (sampler.terrain_may_have_holes()) {
         const std::span<const double> heights = sampler.heights();
         fill_each(out, [=](std::size_t i) { return std::isnan(heights[i]) ? 0.0 : 1.0; });
     } else {

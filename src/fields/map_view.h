@@ -14,14 +14,6 @@ namespace vegbake::impl {
 
 inline constexpr double hole = std::numeric_limits<double>::quiet_NaN();
 
-/// Like std::min and std::max, a hole in `a` being kept, but by value, which compilers vectorise better.
-constexpr double min_of(double a, double b) {
-    return b < a ? b : a;
-}
-constexpr double max_of(double a, double b) {
-    return b > a ? b : a;
-}
-
 /// A place between sample `index` and the next.
 struct Between {
     std::int32_t index = 0;

@@ -17,10 +17,20 @@ void locate_along(const Axis axis, std::span<const Point> points, const Part& pa
     });
 }
 
+/// A large map is seldom in the cache, and many rows are fetched faster together than one by one.
+void prefetch_rows(const Raster& raster, const LocationView at, std::size_t count, std::ptrdiff_t south) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::uint8_t* upper = raster.first + at.row[i] * raster.row_step + at.column[i] * raster.column_step;
+        prefetch(upper);
+        prefetch(upper + south);
+    }
+}
+
 void fetch_quads(const MapView& view, const LocationView at, std::size_t count, Quads& quads) {
     view.read([&](const auto reader) {
         const std::ptrdiff_t east = view.axes.x.next * reader.column_step,
                              south = view.axes.z.next * reader.row_step;
+        prefetch_rows(*view.raster, at, count, south);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint8_t *upper = reader.address(at.column[i], at.row[i]), *lower = upper + south;
             quads.nw[i] = reader.decode(upper);
@@ -38,8 +48,9 @@ struct Stencils {
 };
 
 void fetch_stencils(const MapView& view, const LocationView at, std::size_t count, Stencils& stencils) {
-    view.read([&stencils, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
+    view.read([&stencils, &raster = *view.raster, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
         const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
+        prefetch_rows(raster, at, count, south);
         for (std::size_t i = 0; i < count; ++i) {
             const std::int32_t column = at.column[i], row = at.row[i];
             const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
@@ -95,6 +106,29 @@ void interpolate(const MapView& view, Surface surface, const Locations& location
             case Surface::checker: return blend_quads<Surface::checker>(quads, at, run);
             case Surface::bilinear: return blend_quads<Surface::bilinear>(quads, at, run);
         }
+    });
+}
+
+void interpolate_painted(const MapView& view, const MapExtremes& extremes, const Locations& locations,
+                         std::span<double> out) {
+    Quads quads;
+    std::array<std::uint32_t, run_length> mixed;
+    std::array<std::int32_t, run_length> columns, rows;
+    std::array<double, run_length> across, down, values;
+    for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
+        const LocationView at = locations.from(first);
+        const std::span<double> run = out.subspan(first, count);
+        const std::size_t left = extremes.read_plain(at.column, at.row, run, mixed.data());
+        for (std::size_t i = 0; i < left; ++i) {
+            columns[i] = at.column[mixed[i]];
+            rows[i] = at.row[mixed[i]];
+            across[i] = at.across[mixed[i]];
+            down[i] = at.down[mixed[i]];
+        }
+        const LocationView some{columns.data(), rows.data(), across.data(), down.data()};
+        fetch_quads(view, some, left, quads);
+        blend_quads<Surface::bilinear>(quads, some, {values.data(), left});
+        for (std::size_t i = 0; i < left; ++i) run[mixed[i]] = values[i];
     });
 }
 

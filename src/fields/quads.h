@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "fields/extremes.h"
 #include "fields/map_view.h"
 
 namespace vegbake::impl {
@@ -51,6 +52,10 @@ private:
 
 /// A map's value at each location. Any map but the heights is `bilinear`.
 void interpolate(const MapView& view, Surface surface, const Locations& locations, std::span<double> out);
+
+/// The same as `bilinear`, and faster for a map with wide areas of one value.
+void interpolate_painted(const MapView& view, const MapExtremes& extremes, const Locations& locations,
+                         std::span<double> out);
 
 /// Central differences at the samples round each location, interpolated. Both parts are holes if either is.
 void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out);

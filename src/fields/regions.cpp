@@ -28,8 +28,11 @@ public:
         for (std::int32_t pixel = first_ + 1; pixel <= axis.last && start_of(pixel) < to; ++pixel)
             edges_.push_back(start_of(pixel));
         edges_.push_back(to);
+        sides_.reserve(static_cast<std::size_t>(end_node - first_node));
+        std::array<Cut, 2> sides{};
         for (std::int32_t node = first_node; node < end_node; ++node) {
-            sides_.push_back({cut_at(position(node) - half_side), cut_at(position(node) + half_side)});
+            sides = {cut_at(position(node) - half_side, sides[0]), cut_at(position(node) + half_side, sides[1])};
+            sides_.push_back(sides);
         }
         sums_.resize(edges_.size());
         weights_.resize(edges_.size());
@@ -56,9 +59,10 @@ private:
         std::int64_t into;
     };
 
-    [[nodiscard]] Cut cut_at(std::int64_t units) const {
-        const auto edge = std::upper_bound(edges_.begin(), edges_.end() - 1, units) - 1;
-        return {edge - edges_.begin(), units - *edge};
+    [[nodiscard]] Cut cut_at(std::int64_t units, const Cut& earlier) const {
+        std::ptrdiff_t pixel = earlier.pixel;
+        while (pixel + 1 < count() && edges_[pixel + 1] <= units) ++pixel;
+        return {pixel, units - edges_[pixel]};
     }
 
     std::int32_t first_ = 0;

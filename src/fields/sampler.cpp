@@ -60,7 +60,7 @@ struct SourceSampler {
     void operator()(const SplatField& splat) const { sample_splat(sampler, splat, out); }
     void operator()(const RegionField& region) const { sample_region(sampler, id, region, out); }
     void operator()(const Shape&) const { sample_shape(sampler, id, out); }
-    void operator()(const Expression& expression) const { sample_expression(sampler, expression, out); }
+    void operator()(const Expression& expression) const { sample_expression(sampler, id, expression, out); }
     void operator()(const NoiseField& noise) const { sample_noise(sampler, noise, out); }
     void operator()(const PlantDistanceField& distance) const {
         sample_plant_distance(sampler, id, distance, out);
@@ -74,8 +74,12 @@ struct SourceSampler {
 
 }  // namespace
 
-Rect batch_bounds(FieldSampler& sampler) {
-    FieldSampler::State& state = sampler.state();
+bool FieldSampler::terrain_may_have_holes() const {
+    return state_->shared.map(heightmap_id).may_have_holes;
+}
+
+Rect FieldSampler::bounds() {
+    State& state = *state_;
     if (state.points.empty()) return {};
     if (!state.bounds) {
         vectorised([&bounds = state.bounds, points = state.points] {

@@ -70,6 +70,11 @@ public:
     /// when they are near each other.
     void move_to(std::span<const Point> points);
     [[nodiscard]] std::span<const Point> points() const;
+    /// The least rectangle that holds the points.
+    [[nodiscard]] Rect bounds();
+
+    /// False if `heights` and `gradients` never give NaN.
+    [[nodiscard]] bool terrain_may_have_holes() const;
 
     /// One value a point, computed once a batch and valid until the next. Not for an OfPlant field.
     std::span<const double> values(FieldId field);

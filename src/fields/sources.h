@@ -7,9 +7,6 @@
 
 namespace vegbake::impl {
 
-// sampler.cpp
-Rect batch_bounds(FieldSampler& sampler);
-
 // maps.cpp
 const Locations& locations_in(FieldSampler& sampler, MapId map);
 std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map);
@@ -43,7 +40,7 @@ void sample_distance(FieldSampler& sampler, FieldId id, const DistanceField& dis
 void sample_edge(FieldSampler& sampler, FieldId id, const EdgeField& edge, std::span<double> out);
 
 // expression.cpp
-void sample_expression(FieldSampler& sampler, const Expression& expression, std::span<double> out);
+void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression, std::span<double> out);
 
 // noise.cpp
 void sample_noise(FieldSampler& sampler, const NoiseField& noise, std::span<double> out);

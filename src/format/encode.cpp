@@ -3,57 +3,77 @@
 #include <limits>
 #include <utility>
 
+#include "core/buffer.h"
 #include "core/error.h"
+#include "core/vectorised.h"
 #include "format/columns.h"
 #include "format/writer.h"
 
 namespace vegbake::impl {
 namespace {
 
-/// The columns after the position, as 16-bit lanes so that their bounds take few instructions.
-constexpr std::size_t attribute_count = column::known - column::scale;
-using Attributes = std::array<std::int16_t, attribute_count>;
+/// A run's values, column by column, so that loops over them vectorise.
+class RunColumns {
+public:
+    explicit RunColumns(std::span<const Plant> run) : count_(run.size()), values_(kept * count_) {
+        const auto put = [values = values_.data(), count = count_](std::size_t i, auto... parts) {
+            std::size_t at = i;
+            ((values[at] = parts, at += count), ...);
+        };
+        for (std::size_t i = 0; i < count_; ++i) {
+            const Plant p = run[i];
+            put(i, p.y, p.scale, p.yaw, p.tilt_x, p.tilt_z, p.age, p.viability, p.color.r, p.color.g, p.color.b, p.variant);
+        }
+    }
 
-Attributes attributes_of(const Plant& p) {
-    const auto scale = static_cast<std::int16_t>(p.scale);
-    return {scale, p.yaw, p.tilt_x, p.tilt_z, p.age, p.viability, p.color.r, p.color.g, p.color.b, p.variant};
-}
+    [[nodiscard]] std::span<const std::int32_t> operator[](std::size_t id) const {
+        return {&values_[(id - column::y) * count_], count_};
+    }
+
+    /// The least and the most.
+    [[nodiscard]] std::array<std::int32_t, 2> bounds(std::size_t id) const {
+        std::array<std::int32_t, 2> ends{};
+        vectorised([&ends, values = (*this)[id]] {
+            std::int32_t least = values[0], most = least;
+            for (const std::int32_t value : values) {
+                least = std::min(least, value);
+                most = std::max(most, value);
+            }
+            ends = {least, most};
+        });
+        return ends;
+    }
+
+private:
+    static constexpr std::size_t kept = column::known - column::y;
+    std::size_t count_;
+    Buffer<std::int32_t> values_;
+};
 
 /// The columns in which a run departs from `usual`: where its values do not fit, or where the bits
 /// saved pay for saying so. They follow from the run's plants alone, so `merge` finds the same.
-std::vector<Column> own_columns(const RecordLayout& usual, std::span<const Plant> run, std::int32_t y_min,
+std::vector<Column> own_columns(const RecordLayout& usual, const RunColumns& run, std::int32_t y_min,
                                 std::size_t variants) {
-    Attributes low = attributes_of(run.front()), high = low;
-    std::int32_t y_low = run.front().y, y_high = y_low;
-    for (const Plant& plant : run) {
-        const Attributes values = attributes_of(plant);
-        [&]<std::size_t... i>(std::index_sequence<i...>) {
-            ((low[i] = std::min(low[i], values[i]), high[i] = std::max(high[i], values[i])), ...);
-        }
-        (std::make_index_sequence<attribute_count>());
-        y_low = std::min(y_low, plant.y);
-        y_high = std::max(y_high, plant.y);
-    }
-    ensure(low.front() >= 0 && high.front() <= max_scale_code && std::cmp_less(high.back(), variants),
-           "a plant's scale and variant exist");
-
     std::vector<Column> own;
-    const auto consider = [&](column::Id id, std::int32_t least, std::int32_t most, int widest) {
+    for (std::size_t id = column::y; id < column::known; ++id) {
+        const auto [low, high] = run.bounds(id);
+        ensure((id != column::scale || high <= max_scale_code) && (id != column::variant || std::cmp_less(high, variants)),
+               "a plant's scale and variant exist");
+        const std::int32_t from = id == column::y ? y_min : 0, least = low - from, most = high - from;
+        const int widest = id == column::y ? 32 : id == column::scale ? 10 : 8;
         const Column& offered = usual[id];
-        const Column narrowest = column_for(id, least, most);
+        const Column narrowest = column_for(static_cast<column::Id>(id), least, most);
         const bool fits = offered.bits <= widest && least >= offered.base &&
                           (std::int64_t{most} - offered.base) >> offered.bits == 0;
-        if (!fits || (offered.bits - narrowest.bits) * run.size() > column_size * 8) own.push_back(narrowest);
-    };
-    consider(column::y, y_low - y_min, y_high - y_min, 32);
-    for (std::size_t i = 0; i < attribute_count; ++i) {
-        consider(static_cast<column::Id>(column::scale + i), low[i], high[i], i == 0 ? 10 : 8);
+        if (!fits || (offered.bits - narrowest.bits) * run[id].size() > column_size * 8) own.push_back(narrowest);
     }
     return own;
 }
 
-/// Writes up to 56 bits at a time, and touches the 8 bytes after the last.
+/// Touches the 8 bytes after the last.
 struct BitWriter {
+    static constexpr unsigned most_bits = 56;  ///< At a time.
+
     std::uint8_t* next;
     std::uint64_t pending = 0;
     unsigned count = 0;
@@ -68,37 +88,39 @@ struct BitWriter {
     }
 };
 
-/// Joins neighbouring attributes into one word. As a sum of products, all their bases come off at once.
-template <column::Id first, column::Id last>
-class Joiner {
-public:
-    explicit Joiner(const RecordLayout& layout) {
-        for (std::size_t i = 0; i < weights_.size(); ++i) {
-            weights_[i] = std::int64_t{1} << bits_;
-            bases_ += layout[first + i].base * weights_[i];
-            bits_ += layout[first + i].bits;
-        }
+/// Writes each plant's record: the columns are joined into as few words as the writer can take.
+void put_records(BitWriter writer, const RecordLayout& layout, std::span<const Plant> plants, const RunColumns& run,
+                 std::int32_t y_min) {
+    // After x and z come up to 32 bits of y and 82 in narrow columns.
+    constexpr std::size_t most_words = 4;
+    const std::size_t count = plants.size();
+    Buffer<std::uint64_t> words(most_words * count);
+    std::array<unsigned, most_words> widths{32};
+    std::size_t last = 0;
+    for (std::size_t i = 0; i < count; ++i) words[i] = (plants[i].x & 0xffff) | static_cast<std::uint32_t>(plants[i].z) << 16;
+    for (std::size_t id = column::y; id < column::known; ++id) {
+        const unsigned bits = layout[id].bits;
+        if (bits == 0) continue;
+        if (widths[last] + bits > BitWriter::most_bits) std::fill_n(&words[++last * count], count, 0);
+        const std::span word(&words[last * count], count);
+        const std::int64_t base = std::int64_t{layout[id].base} + (id == column::y ? y_min : 0);
+        fill_each(word, [word, base, values = run[id].data(), shift = widths[last]](std::size_t i) {
+            return word[i] | static_cast<std::uint64_t>(values[i] - base) << shift;
+        });
+        widths[last] += bits;
     }
-
-    void put(BitWriter& writer, const Attributes& values) const {
-        const std::int64_t sum = [&]<std::size_t... i>(std::index_sequence<i...>) {
-            return (... + (values[first - column::scale + i] * weights_[i]));
-        }
-        (std::make_index_sequence<last - first + 1>());
-        writer.put(static_cast<std::uint64_t>(sum - bases_), bits_);
+    const std::uint64_t* const data = words.data();
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t word = 0; word <= last; ++word) writer.put(data[word * count + i], widths[word]);
     }
-
-private:
-    std::array<std::int64_t, last - first + 1> weights_{};
-    std::int64_t bases_ = 0;
-    unsigned bits_ = 0;
-};
+}
 
 void put_run(EncodedCell& cell, const SpeciesInfo& species, std::span<const Plant> run) {
     RecordLayout layout = usual_layout(species, cell.entry.y_min, cell.entry.y_max);
     ensure(std::all_of(layout.begin() + column::known, layout.end(), [](Column c) { return c.bits == 0; }),
            "every column to write is known");
-    const std::vector<Column> own = own_columns(layout, run, cell.entry.y_min, species.variants.size());
+    const RunColumns columns(run);
+    const std::vector<Column> own = own_columns(layout, columns, cell.entry.y_min, species.variants.size());
     for (const Column& stated : own) layout[stated.id] = stated;
     put_numbers(cell.bytes, run.front().species, static_cast<std::uint32_t>(run.size()));
     put_columns(cell.bytes, own);
@@ -106,18 +128,7 @@ void put_run(EncodedCell& cell, const SpeciesInfo& species, std::span<const Plan
     const std::size_t start = cell.bytes.size();
     const std::size_t end = start + (record_width(layout) * run.size() + 7) / 8;
     cell.bytes.resize(end + sizeof(std::uint64_t));
-    BitWriter writer{&cell.bytes[start]};
-    const std::int64_t y_base = std::int64_t{cell.entry.y_min} + layout[column::y].base;
-    const unsigned y_bits = layout[column::y].bits;
-    const Joiner<column::scale, column::viability> form(layout);
-    const Joiner<column::red, column::variant> look(layout);
-    for (const Plant& plant : run) {
-        const Attributes values = attributes_of(plant);
-        writer.put((plant.x & 0xffff) | static_cast<std::uint32_t>(plant.z) << 16, 32);
-        writer.put(static_cast<std::uint64_t>(plant.y - y_base), y_bits);
-        form.put(writer, values);
-        look.put(writer, values);
-    }
+    put_records({&cell.bytes[start]}, layout, run, columns, cell.entry.y_min);
     cell.bytes.resize(end);
 }
 

@@ -44,6 +44,7 @@ Range ages_of(const World& world, const Species& species, const Variant& variant
 SpeciesInfo describe_species(const World& world, const Species& species) {
     const Tier& tier = world.tiers[species.tier];
     const Age& age = species.age;
+    const Range ages = lone_ages(species, tier.steps);
     SpeciesInfo info{
         .name = species.name,
         .tier = tier.name,
@@ -53,7 +54,7 @@ SpeciesInfo describe_species(const World& world, const Species& species) {
         .root_radius = species.root_radius,
         .scale_unit = scale_unit(species),
         .age_max = age.max,
-        .lone_ages = {std::min(age.initial.low, age.max), std::min(age.initial.high + tier.steps, age.max)},
+        .lone_ages = {std::min(ages.low, age.max), std::min(ages.high, age.max)},
         .base_scale = species.scale.base,
         .young_scale = species.scale.young,
         .old_scale = species.scale.old,

@@ -63,8 +63,8 @@ bool is_made_from(const World& world, FieldId field, Builtin builtin) {
 Range final_ages(const World& world, const Species& species) {
     const int steps = world.tiers[species.tier].steps;
     const bool has_seedlings = species.groves && species.groves->lone < 1 && steps > 0;
-    return {has_seedlings ? 0 : std::min(species.age.initial.low, species.age.max),
-            std::min(species.age.initial.high + steps, species.age.max)};
+    const Range ages = lone_ages(species, steps);
+    return {has_seedlings ? 0 : std::min(ages.low, species.age.max), std::min(ages.high, species.age.max)};
 }
 
 }  // namespace vegbake::impl

@@ -15,28 +15,35 @@ Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, 
                                 Tally& tally) {
     Buffer<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(layer.sown * hectares(area) * 10'500) + 64);
-    const auto for_each_species = [&](const auto& sow) {
-        for (const SpeciesId id : layer.species) {
-            const std::size_t first = candidates.size();
-            sow(around.plan.species[id]);
-            scorer.score_and_grow(candidates, first, tally);
-        }
+    const auto score_what = [&](const auto& sow) {
+        const std::size_t first = candidates.size();
+        sow();
+        scorer.score_and_grow(candidates, first, tally);
     };
-    for_each_species([&](const SpeciesPlan& species) {
-        if (!species.rules->pattern) {
-            sow_groves(around.fields, species, area, tally, candidates);
-        } else if (const auto* grid = std::get_if<Pattern::Grid>(&species.rules->pattern->layout)) {
-            sow_grid(species, *grid, area, candidates);
-        } else {
-            append_within(around.rows[species.id], area, candidates);
-        }
-    });
-    // Strip by strip, so that the species find the maps in the processor's cache.
-    for (std::int32_t z = cell_at({area.x0, area.z0}).z * cell_units; z < area.z1; z += cell_units) {
-        const Rect strip = intersection(area, {area.x0, z, area.x1, z + cell_units});
-        for_each_species([&](const SpeciesPlan& species) {
-            if (!species.rules->pattern) sow_lone(around.fields, species, strip, tally, candidates);
+    for (const SpeciesId id : layer.species) {
+        score_what([&, &species = around.plan.species[id]] {
+            if (!species.rules->pattern) {
+                sow_groves(around.fields, species, area, tally, candidates);
+            } else if (const auto* grid = std::get_if<Pattern::Grid>(&species.rules->pattern->layout)) {
+                sow_grid(species, *grid, area, candidates);
+            } else {
+                append_within(around.rows[id], area, candidates);
+            }
         });
+    }
+    // Row by row of cells, so that the species find the maps in the processor's cache. A dense one goes
+    // cell by cell, since many fields are the same all over a cell.
+    const Rect cells = whole_cells(area);
+    for (std::int32_t z = cells.z0; z < cells.z1; z += cell_units) {
+        for (const SpeciesId id : layer.species) {
+            const SpeciesPlan& species = around.plan.species[id];
+            if (species.rules->pattern) continue;
+            const std::int64_t step = species.sown * species.lone() * 64 * 64 >= 128 ? cell_units : cells.width();
+            for (std::int64_t x = cells.x0; x < cells.x1; x += step) {
+                const Rect patch{static_cast<std::int32_t>(x), z, static_cast<std::int32_t>(x + step), z + cell_units};
+                score_what([&] { sow_lone(around.fields, species, intersection(area, patch), tally, candidates); });
+            }
+        }
     }
     return candidates;
 }

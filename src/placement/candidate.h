@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -33,10 +34,11 @@ constexpr std::uint64_t draw(std::uint64_t id, Draw what, std::uint32_t index = 
     return derive(id, std::uint64_t{static_cast<std::uint32_t>(what)} + index);
 }
 
-/// It lives where the chance of life is above this. Most candidates need no other draw, so it is part of
-/// the identity itself, beside the bits that give the place and the rank.
-constexpr double life_draw(std::uint64_t id) {
-    return static_cast<std::int32_t>(id >> 28 & 0xffffff) * 0x1p-24;
+/// It lives where the chance of life is above these bits' share of `life_draws`. Most candidates need no
+/// other draw, so they are part of the identity itself, beside the bits that give the place and the rank.
+inline constexpr std::uint32_t life_draws = 1 << 24;
+constexpr std::uint32_t life_bits(std::uint64_t id) {
+    return static_cast<std::uint32_t>(id >> 28) % life_draws;
 }
 
 /// Where it lies in the range of its possible ages.
@@ -62,13 +64,17 @@ void keep_where(Buffer<Item>& items, const Keep& keep) {
     items.resize(kept);
 }
 
-/// Calls `use` with runs of one species, short enough for their fields to stay in the processor's cache.
+/// Few enough plants for their fields to stay in the processor's cache.
+inline constexpr std::size_t longest_batch = 512;
+
+/// Calls `use` with runs of one species.
 template <class Item, class Use>
 void for_each_batch(std::span<Item> items, const Use& use) {
-    constexpr std::size_t longest = 512;
     while (!items.empty()) {
-        std::size_t count = 1;
-        while (count < longest && count < items.size() && items[count].species == items[0].species) ++count;
+        const auto most = items.first(std::min(items.size(), longest_batch));
+        const auto count = static_cast<std::size_t>(
+            std::find_if(most.begin(), most.end(), [id = most[0].species](const Item& item) { return item.species != id; }) -
+            most.begin());
         use(items.first(count));
         items = items.subspan(count);
     }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/vectorised.h"
 #include "fields/habitat.h"
 #include "fields/surface.h"
 #include "placement/candidate.h"
@@ -38,15 +39,30 @@ void stand_on_ground(PlantFields& fields, const SpeciesPlan& species, std::span<
     }
 }
 
-/// In 0..255, and flat beyond the stops.
-Vec3 color_at(const Gradient& gradient, double value) {
-    std::size_t after = 0;
-    for (const Gradient::Stop& stop : gradient.stops) after += stop.value <= value ? 1 : 0;
-    const Gradient::Stop& from = gradient.stops[after > 0 ? after - 1 : 0];
-    const Gradient::Stop& to = gradient.stops[std::min(after, gradient.stops.size() - 1)];
-    const double share = &from == &to ? 0 : (value - from.value) / (to.value - from.value);
-    return {mix(from.color.r, to.color.r, share), mix(from.color.g, to.color.g, share),
-            mix(from.color.b, to.color.b, share)};
+using Tints = std::array<std::array<double, longest_batch>, 3>;
+
+/// A gradient is its first colour, plus the share of each later change that a value has passed.
+void multiply_by_gradient(const Gradient& gradient, std::span<const double> values, Tints& tints) {
+    const auto parts_of = [](Color color) { return std::array{decode_share(color.r), decode_share(color.g), decode_share(color.b)}; };
+    Tints colors;
+    std::array<double, longest_batch> shares;
+    for (std::size_t part = 0; part < 3; ++part)
+        std::fill_n(colors[part].begin(), values.size(), parts_of(gradient.stops[0].color)[part]);
+    for (std::size_t k = 1; k < gradient.stops.size(); ++k) {
+        const Gradient::Stop from = gradient.stops[k - 1], to = gradient.stops[k];
+        fill_each(std::span(shares).first(values.size()), [=](std::size_t i) {
+            return max_of(saturate((values[i] - from.value) / (to.value - from.value)), values[i] >= to.value ? 1.0 : 0.0);
+        });
+        for (std::size_t part = 0; part < 3; ++part) {
+            const std::span color(colors[part].data(), values.size());
+            const double change = parts_of(to.color)[part] - parts_of(from.color)[part];
+            fill_each(color, [&shares, color, change](std::size_t i) { return color[i] + change * shares[i]; });
+        }
+    }
+    for (std::size_t part = 0; part < 3; ++part) {
+        const std::span tint(tints[part].data(), values.size());
+        fill_each(tint, [tint, color = colors[part].data()](std::size_t i) { return tint[i] * color[i]; });
+    }
 }
 
 void tint(PlantFields& fields, const SpeciesPlan& species, std::span<Plant> batch) {
@@ -55,21 +71,16 @@ void tint(PlantFields& fields, const SpeciesPlan& species, std::span<Plant> batc
         for (Plant& plant : batch) plant.color = rules.color;
         return;
     }
-    std::vector<Vec3> tints(batch.size(), {decode_share(rules.color.r), decode_share(rules.color.g),
-                                           decode_share(rules.color.b)});
+    Tints tints;
+    std::fill_n(tints[0].begin(), batch.size(), decode_share(rules.color.r));
+    std::fill_n(tints[1].begin(), batch.size(), decode_share(rules.color.g));
+    std::fill_n(tints[2].begin(), batch.size(), decode_share(rules.color.b));
     for (std::size_t k = 0; k < rules.gradients.size(); ++k) {
         const Gradient& gradient = rules.gradients[k];
-        const std::span<const double> values =
-            fields.values(species, batch, gradient.by, derive(species.key_for(Purpose::color), k));
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            const Vec3 color = color_at(gradient, values[i]);
-            constexpr double full = 1.0 / 255;
-            tints[i] = {tints[i].x * color.x * full, tints[i].y * color.y * full,
-                        tints[i].z * color.z * full};
-        }
+        multiply_by_gradient(gradient, fields.values(species, batch, gradient.by, derive(species.key_for(Purpose::color), k)), tints);
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
-        batch[i].color = {encode_share(tints[i].x), encode_share(tints[i].y), encode_share(tints[i].z)};
+        batch[i].color = {encode_share(tints[0][i]), encode_share(tints[1][i]), encode_share(tints[2][i])};
     }
 }
 
@@ -132,7 +143,7 @@ Plant dress(const Plan& plan, PlantFields& fields, const HandPlaced& placed) {
                           species.rules->name, to_metres(plant.x), to_metres(plant.z));
     }
     sample_viability(fields.sampler(), *species.rules, {&viability, 1});
-    plant.viability = viability_code(given.viability.value_or(viability));
+    plant.viability = static_cast<std::uint8_t>(viability_steps(given.viability.value_or(viability)));
     orient(fields, species, batch);
     if (given.rotation) set_rotation(plant, *given.rotation);
     finish_dressing(fields, species, batch);

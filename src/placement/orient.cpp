@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "core/vectorised.h"
+#include "placement/candidate.h"
 #include "placement/directions.h"
 
 namespace vegbake::impl {
@@ -36,21 +38,39 @@ std::uint8_t yaw_code(double bearing) {
     return static_cast<std::uint8_t>(round_to_int(bearing * (1 / degrees_per_yaw_step)) & 255);
 }
 
-/// `tilt` points where the top leans, and its length is in degrees. The cap holds for the stored value.
-void set_tilt(Plant& plant, Vec2 tilt, double max_tilt) {
-    const double most = std::min(max_tilt, 90.0) / degrees_per_tilt_step;
-    Vec2 steps = tilt * (1 / degrees_per_tilt_step);
-    if (dot(steps, steps) > most * most) steps = steps * (most / length(steps));
-    int x = round_to_int(steps.x), z = round_to_int(steps.z);
-    while (x * x + z * z > most * most) {
-        // Undo the rounding that went furthest outward.
-        const bool along_x =
-            z == 0 || (x != 0 && std::abs(x) - std::abs(steps.x) >= std::abs(z) - std::abs(steps.z));
-        int& part = along_x ? x : z;
-        part -= part > 0 ? 1 : -1;
+/// Rounds tilts as the file stores them. The cap holds for the stored value.
+class TiltCap {
+public:
+    explicit TiltCap(double max_tilt) : most_(std::min(max_tilt, 90.0) / degrees_per_tilt_step) {}
+
+    /// What turns a tilt in degrees into steps that are within the cap.
+    [[nodiscard]] double steps_per_degree(Vec2 tilt) const {
+        return min_of(1 / degrees_per_tilt_step, most_ / length(tilt));
     }
-    plant.tilt_x = static_cast<std::int8_t>(x);
-    plant.tilt_z = static_cast<std::int8_t>(z);
+
+    void round(Vec2 steps, Plant& plant) const {
+        // Moved so as to be positive, which makes truncation round down.
+        const auto nearest = [](double part) { return static_cast<int>(part + 256.5) - 256; };
+        int x = nearest(steps.x), z = nearest(steps.z);
+        while (x * x + z * z > most_ * most_) {
+            // Undo the rounding that went furthest outward.
+            const bool along_x =
+                z == 0 || (x != 0 && std::abs(x) - std::abs(steps.x) >= std::abs(z) - std::abs(steps.z));
+            int& part = along_x ? x : z;
+            part -= part > 0 ? 1 : -1;
+        }
+        plant.tilt_x = static_cast<std::int8_t>(x);
+        plant.tilt_z = static_cast<std::int8_t>(z);
+    }
+
+private:
+    double most_;
+};
+
+/// A slope's angle in degrees over its rise, to 0.03 degrees: Shafer's formula, on half the angle.
+double degrees_per_rise(double squared_rise) {
+    const double sum = 1 + std::sqrt(1 + squared_rise);
+    return 16 / radians_per_degree / (3 * sum + std::sqrt(25 * sum * sum + 80.0 / 3 * squared_rise));
 }
 
 void turn(const SpeciesPlan& species, std::span<const Vec2> faces, std::span<Plant> batch) {
@@ -65,30 +85,43 @@ void turn(const SpeciesPlan& species, std::span<const Vec2> faces, std::span<Pla
     }
 }
 
-void tip(PlantFields& fields, const SpeciesPlan& species, std::vector<Vec2> tilts, std::span<Plant> batch) {
+void tip(PlantFields& fields, const SpeciesPlan& species, std::span<const Vec2> leans, std::span<Plant> batch) {
     const Rotation& rules = species.rules->rotation;
+    const std::size_t count = batch.size();
+    // A tilt points where the top leans, and its length is in degrees.
+    std::array<double, longest_batch> xs, zs, factors;
+    std::fill_n(xs.begin(), count, 0);
+    std::fill_n(zs.begin(), count, 0);
     if (rules.lean) {
-        std::vector<double> angles(batch.size(), rules.lean->angle);
-        fields.multiply(species, batch, rules.lean->by, species.key_for(Purpose::lean), angles);
-        for (std::size_t i = 0; i < batch.size(); ++i) tilts[i] = tilts[i] * angles[i];
-    }
-    tilts.resize(batch.size());
-    if (rules.align > 0) {
-        const std::span<const Vec2> rises = fields.sampler().gradients();
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            const double rise = length(rises[i]);
-            if (!(rise > 0 && rise < unbounded)) continue;
-            tilts[i] = tilts[i] - rises[i] * (rules.align * atan2_degrees(rise, 1) / rise);
+        std::fill_n(factors.begin(), count, rules.lean->angle);
+        fields.multiply(species, batch, rules.lean->by, species.key_for(Purpose::lean), {factors.data(), count});
+        for (std::size_t i = 0; i < count; ++i) {
+            xs[i] = leans[i].x * factors[i];
+            zs[i] = leans[i].z * factors[i];
         }
+    }
+    if (rules.align > 0) {
+        vectorised([&xs, &zs, count, align = rules.align, rises = fields.sampler().gradients().data()] {
+            for (std::size_t i = 0; i < count; ++i) {
+                const double x = rises[i].x, z = rises[i].z, factor = align * degrees_per_rise(x * x + z * z);
+                // A hole makes NaN, which max_of turns away.
+                xs[i] -= max_of(0, x * factor) + min_of(0, x * factor);
+                zs[i] -= max_of(0, z * factor) + min_of(0, z * factor);
+            }
+        });
     }
     if (rules.wobble > 0) {
         const std::uint64_t key = species.key_for(Purpose::wobble);
-        for (std::size_t i = 0; i < batch.size(); ++i) {
+        for (std::size_t i = 0; i < count; ++i) {
             const std::uint64_t hash = derive(key, batch[i].x, batch[i].z);
-            tilts[i] = tilts[i] + random_direction(hash) * (rules.wobble * std::sqrt(unit_high(hash)));
+            const Vec2 wobble = random_direction(hash) * (rules.wobble * std::sqrt(unit_high(hash)));
+            xs[i] += wobble.x;
+            zs[i] += wobble.z;
         }
     }
-    for (std::size_t i = 0; i < batch.size(); ++i) set_tilt(batch[i], tilts[i], rules.max_tilt);
+    const TiltCap cap(rules.max_tilt);
+    fill_each(std::span(factors).first(count), [&xs, &zs, cap](std::size_t i) { return cap.steps_per_degree({xs[i], zs[i]}); });
+    for (std::size_t i = 0; i < count; ++i) cap.round(Vec2{xs[i], zs[i]} * factors[i], batch[i]);
 }
 
 }  // namespace
@@ -100,13 +133,15 @@ void orient(PlantFields& fields, const SpeciesPlan& species, std::span<Plant> ba
     if (rules.lean) leans = directions_of(fields, rules.lean->heading, batch);
     fields.move_to(batch);
     turn(species, faces, batch);
-    if (rules.lean || rules.align > 0 || rules.wobble > 0) tip(fields, species, std::move(leans), batch);
+    if (rules.lean || rules.align > 0 || rules.wobble > 0) tip(fields, species, leans, batch);
 }
 
 void set_rotation(Plant& plant, const Quaternion& rotation) {
     const Vec3 up = rotate(rotation, {0, 1, 0});
     const Vec2 toward{up.x, up.z};
-    set_tilt(plant, unit_or_zero(toward) * atan2_degrees(length(toward), up.y), 90);
+    const Vec2 tilt = unit_or_zero(toward) * atan2_degrees(length(toward), up.y);
+    const TiltCap cap(90);
+    cap.round(tilt * cap.steps_per_degree(tilt), plant);
     // A tilt has no y part, so that part and w hold the yaw alone.
     plant.yaw = yaw_code(-2 * atan2_degrees(rotation.y, rotation.w));
 }

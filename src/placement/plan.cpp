@@ -22,7 +22,7 @@ constexpr double margin_in_diameters = 2 * wave_count * (1 + stray_in_diameters)
 /// In square metres, over the ages of lone plants.
 double mean_footprint(const SpeciesPlan& plan) {
     const Species& species = *plan.rules;
-    const Range ages{species.age.initial.low, species.age.initial.high + plan.steps};
+    const Range ages = lone_ages(species, plan.steps);
     constexpr int samples = 16;
     double sum = 0;
     for (int i = 0; i < samples; ++i) {

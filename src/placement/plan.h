@@ -32,6 +32,13 @@ enum class Purpose : std::uint8_t {
 /// A field's gradient is its change from this far to one side of a plant to as far on the other.
 inline constexpr std::int32_t heading_step = units_per_metre;
 
+/// Rounds up, so that plants whose lattice circles are apart are truly apart.
+constexpr std::int32_t grown_radius(double metres, std::uint64_t scale_code, double scale_unit) {
+    const double units = metres * decode_scale(scale_code, scale_unit) * units_per_metre;
+    const double below = static_cast<std::int32_t>(units);
+    return static_cast<std::int32_t>(below + (below < units ? 1.0 : 0.0));
+}
+
 /// Lengths are in lattice units, unless they are doubles.
 struct SpeciesPlan {
     const Species* rules = nullptr;
@@ -59,9 +66,8 @@ struct SpeciesPlan {
     /// The share of its candidates that belong to no grove.
     [[nodiscard]] double lone() const { return rules->groves ? rules->groves->lone : 1; }
 
-    /// Rounds up, so that plants whose lattice circles are apart are truly apart.
     [[nodiscard]] std::int32_t grown(double metres, std::uint16_t scale_code) const {
-        return ceil_to_int(metres * decode_scale(scale_code, scale_unit) * units_per_metre);
+        return grown_radius(metres, scale_code, scale_unit);
     }
 
     /// The scale that age alone gives a plant whose draw for `base` is `share`.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/buffer.h"
 #include "core/hash.h"
 #include "fields/sampler.h"
 #include "placement/plan.h"
@@ -20,9 +21,9 @@ public:
     template <class Item>
     void move_to(std::span<Item> batch, Point offset = {}) {
         points_.resize(batch.size());
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            points_[i] = {batch[i].position().x + offset.x, batch[i].position().z + offset.z};
-        }
+        Point* const points = points_.data();
+        for (std::size_t i = 0; i < batch.size(); ++i)
+            points[i] = {batch[i].position().x + offset.x, batch[i].position().z + offset.z};
         sampler_.move_to(points_);
     }
 
@@ -53,13 +54,13 @@ public:
 
 private:
     FieldSampler& sampler_;
-    std::vector<Point> points_;
+    Buffer<Point> points_;
     std::vector<double> own_;
 };
 
 /// Only a viability of exactly 0 is stored as 0.
-constexpr std::uint8_t viability_code(double viability) {
-    return std::max<std::uint8_t>(encode_share(viability), viability > 0 ? 1 : 0);
+constexpr std::int32_t viability_steps(double viability) {
+    return share_steps(viability > 0 ? max_of(viability, 1.0 / 255) : 0);
 }
 
 }  // namespace vegbake::impl

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.h"
+#include "core/vectorised.h"
 #include "fields/habitat.h"
 
 namespace vegbake::impl {
@@ -16,21 +17,20 @@ Outcome outcome_of(Outcome::Kind kind, std::size_t detail) {
 }  // namespace
 
 Scorer::Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground)
-    : plan_(plan), fields_(sampler), ground_(ground) {
-    const Raster& heights = plan.world->maps[heightmap_id].raster;
-    has_holes_ = heights.type == SampleType::f32 || heights.nodata.has_value();
-}
+    : plan_(plan), fields_(sampler), ground_(ground), has_holes_(sampler.terrain_may_have_holes()) {}
 
 void Scorer::close_gaps() {
     if (lost_ == 0) return;
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        const bool lives = !std::isnan(draws_[i]);
-        batch_[kept] = batch_[i];
-        draws_[kept] = draws_[i];
-        chances_[kept] = chances_[i];
-        viabilities_[kept] = viabilities_[i];
-        kept += lives;
+    std::uint32_t* const living = indices_.data();
+    double *const draws = draws_.data(), *const chances = chances_.data(), *const viabilities = viabilities_.data();
+    Candidate* const batch = batch_.data();
+    const std::size_t kept = list_where(batch_.size(), living, [draws](std::size_t i) { return !std::isnan(draws[i]); });
+    for (std::size_t i = 0; i < kept; ++i) {
+        const std::uint32_t from = living[i];
+        batch[i] = batch[from];
+        draws[i] = draws[from];
+        chances[i] = chances[from];
+        viabilities[i] = viabilities[from];
     }
     batch_ = batch_.first(kept);
     for (Buffer<double>* column : {&draws_, &chances_, &viabilities_}) column->resize(kept);
@@ -39,16 +39,11 @@ void Scorer::close_gaps() {
 
 template <class Fails>
 void Scorer::drop(Outcome outcome, const Fails fails) {
-    failed_.resize(batch_.size() + 1);
-    std::uint32_t* const failed = failed_.data();
-    std::size_t count = 0;
-    for (std::uint32_t i = 0, size = static_cast<std::uint32_t>(batch_.size()); i < size; ++i) {
-        failed[count] = i;
-        count += fails(i);
-    }
-    tally_->lose_each(batch_, {failed, count}, outcome);
-    for (std::size_t i = 0; i < count; ++i) draws_[failed[i]] = std::numeric_limits<double>::quiet_NaN();
-    lost_ += count;
+    const std::span failed(indices_.data(), list_where(batch_.size(), indices_.data(), fails));
+    if (failed.empty()) return;
+    tally_->lose_each(batch_, failed, outcome, batch_ground_);
+    for (const std::uint32_t i : failed) draws_[i] = std::numeric_limits<double>::quiet_NaN();
+    lost_ += failed.size();
     if (3 * lost_ > batch_.size()) {
         close_gaps();
         fields_.move_to(batch_);
@@ -57,14 +52,31 @@ void Scorer::drop(Outcome outcome, const Fails fails) {
 
 template <class Fails>
 void Scorer::drop_if_alive(Outcome outcome, const Fails& fails) {
-    drop(outcome, [&](std::size_t i) {
-        return static_cast<int>(fails(i)) & static_cast<int>(!std::isnan(draws_[i]));
+    drop(outcome, [fails, draws = draws_.data()](std::size_t i) {
+        return (static_cast<int>(fails(i)) & static_cast<int>(!std::isnan(draws[i]))) != 0;
     });
 }
 
 void Scorer::drop_unlucky(Outcome outcome) {
     drop(outcome, [draws = draws_.data(), chances = chances_.data(), viabilities = viabilities_.data()](
                       std::size_t i) { return draws[i] >= chances[i] * viabilities[i]; });
+}
+
+void Scorer::draw_ages(const SpeciesPlan& species) {
+    const Species& rules = *species.rules;
+    const Range ages = lone_ages(rules, species.steps), shares{ages.low / rules.age.max, ages.high / rules.age.max};
+    const std::span<Candidate> batch = batch_;
+    factors_.resize(batch.size());
+    double* const age_draws = factors_.data();
+    for (std::size_t i = 0; i < batch.size(); ++i) age_draws[i] = age_draw(batch[i].id);
+    std::uint32_t* const codes = indices_.data();
+    fill_each(std::span(codes, batch.size()), [=, viabilities = viabilities_.data()](std::size_t i) {
+        return share_steps(mix(shares, age_draws[i])) << 8 | viability_steps(viabilities[i]);
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+        batch[i].viability = static_cast<std::uint8_t>(codes[i]);
+        batch[i].age = batch[i].has_age ? batch[i].age : static_cast<std::uint8_t>(codes[i] >> 8);
+    }
 }
 
 void Scorer::score(const SpeciesPlan& species) {
@@ -90,13 +102,7 @@ void Scorer::score(const SpeciesPlan& species) {
         multiply_by_share(sampler, rules, plan_.world->species[rival], viabilities_, chances_);
         drop_unlucky({Outcome::Kind::contest, rival});
     }
-    const Range lone_ages{rules.age.initial.low / rules.age.max,
-                          (rules.age.initial.high + species.steps) / rules.age.max};
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        Candidate& candidate = batch_[i];
-        candidate.viability = viability_code(viabilities_[i]);
-        if (!candidate.has_age) candidate.age = encode_share(mix(lone_ages, age_draw(candidate.id)));
-    }
+    draw_ages(species);
     for (std::size_t k = 0; k < rules.density.by.size() && !batch_.empty(); ++k) {
         fields_.multiply(species, batch_, {&rules.density.by[k], 1}, species.key_for(Purpose::density),
                          chances_);
@@ -113,11 +119,21 @@ void Scorer::grow(const SpeciesPlan& species) {
     }
     factors_.assign(batch_.size(), 1);
     fields_.multiply(species, batch_, rules.scale.by, species.key_for(Purpose::scale), factors_);
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        Candidate& candidate = batch_[i];
-        factors_[i] *= species.scale_by_age(candidate.age, size_draw(candidate.id));
-        candidate.scale = species.scale_code(factors_[i]);
-        candidate.radius = species.grown(rules.radius, candidate.scale);
+    const std::span<Candidate> batch = batch_;
+    double* const scales = factors_.data();
+    for (std::size_t i = 0; i < batch.size(); ++i) scales[i] *= species.scale_by_age(batch[i].age, size_draw(batch[i].id));
+    // The codes go through memory as wide numbers, since narrow ones would make the loop too long to vectorise.
+    std::array<std::uint64_t, longest_batch> codes;
+    fill_each(std::span(codes).first(batch.size()), [scales, range = species.scales, unit = species.scale_unit](std::size_t i) {
+        return wide_scale_code(min_of(max_of(scales[i], range.low), range.high), unit);
+    });
+    std::uint32_t* const radii = indices_.data();
+    fill_each(std::span(radii, batch.size()), [&codes, radius = rules.radius, unit = species.scale_unit](std::size_t i) {
+        return grown_radius(radius, codes[i], unit);
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+        batch[i].scale = static_cast<std::uint16_t>(codes[i]);
+        batch[i].radius = static_cast<std::int32_t>(radii[i]);
     }
     if (species.scales.low <= 0)
         drop_if_alive({Outcome::Kind::scale}, [&](std::size_t i) { return factors_[i] <= 0; });
@@ -150,13 +166,17 @@ void Scorer::score_and_grow(Buffer<Candidate>& candidates, std::size_t first, Ta
         const SpeciesPlan& species = plan_.species[batch[0].species];
         batch_ = batch;
         draws_.resize(batch.size());
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            ensure(ground_.contains(batch[i].at), "a candidate lies beyond its layer's margin");
-            draws_[i] = life_draw(batch[i].id) * species.sown_share;
+        indices_.resize(batch.size());
+        fill_each(std::span(draws_), [batch, step = species.sown_share / life_draws](std::size_t i) {
+            return static_cast<std::int32_t>(life_bits(batch[i].id)) * step;
+        });
+        for (Buffer<double>* column : {&chances_, &viabilities_}) {
+            column->resize(batch.size());
+            fill_each(std::span(*column), [](std::size_t) { return 1.0; });
         }
-        chances_.assign(batch.size(), 1);
-        viabilities_.assign(batch.size(), 1);
         fields_.move_to(batch);
+        batch_ground_ = fields_.sampler().bounds();
+        ensure(intersection(batch_ground_, ground_) == batch_ground_, "a candidate lies beyond its layer's margin");
 
         score(species);
         grow(species);

@@ -28,6 +28,7 @@ public:
 
 private:
     void score(const SpeciesPlan& species);
+    void draw_ages(const SpeciesPlan& species);
     void grow(const SpeciesPlan& species);
     void keep_clear(const SpeciesPlan& species);
 
@@ -47,8 +48,9 @@ private:
     // The current batch. A candidate that is lost stays in it, with NaN for its draw, until enough are
     // for it to pay to sample the fields again.
     std::span<Candidate> batch_;
+    Rect batch_ground_;
     Buffer<double> draws_, chances_, viabilities_, factors_;
-    Buffer<std::uint32_t> failed_;
+    Buffer<std::uint32_t> indices_;  ///< Room for one number a candidate.
     std::size_t lost_ = 0;
 };
 

@@ -105,25 +105,38 @@ private:
         out_.push_back({.at = square.place(id), .id = id, .tag = count, .species = species_.id});
     }
 
-    void sow_square(const SowingSquare& square, std::uint32_t count, double chance) {
+    void sow_square(const SowingSquare square, std::uint32_t count, double chance) {
+        // Rounded up: one that is scored for nothing is merely lost there.
+        const auto draws_with_hope = static_cast<std::uint32_t>(std::min(chance / species_.sown_share, 1.0) * life_draws + 1);
+        ids_.resize(count + 1);
+        std::uint64_t* const ids = ids_.data();
+        std::uint32_t hopeful = 0;
+        for (std::uint32_t k = 0; k < count; ++k) {
+            ids[hopeful] = square.id(k);
+            hopeful += life_bits(ids[hopeful]) < draws_with_hope;
+        }
         const std::size_t before = out_.size();
-        out_.resize(before + count + 1);
+        out_.resize(before + hopeful + 1);
         Candidate* next = &out_[before];
         const Rect area = area_;
-        const double share = species_.sown_share;
         const SpeciesId species = species_.id;
-        std::uint32_t hopeless = 0;
-        std::uint64_t last_hopeless = 0;
-        for (std::uint32_t k = 0; k < count; ++k) {
-            const std::uint64_t id = square.id(k);
-            const bool hopeful = life_draw(id) * share < chance;
-            *next = {.at = square.place(id), .id = id, .species = species};
-            next += static_cast<int>(hopeful) & static_cast<int>(area.contains(square.place(id)));
-            hopeless += hopeful ? 0 : 1;
-            last_hopeless = hopeful ? last_hopeless : id;
+        const auto keep = [&](const auto& wanted) {
+            for (std::uint32_t k = 0; k < hopeful; ++k) {
+                const std::uint64_t id = ids[k];
+                *next = {.at = square.place(id), .id = id, .species = species};
+                next += wanted(square.place(id));
+            }
+        };
+        if (area.contains(square.corner) && area.contains(square.place(~std::uint64_t{0}))) {
+            keep([](Point) { return true; });
+        } else {
+            keep([&](Point at) { return area.contains(at); });
         }
         out_.resize(next - out_.data());
-        stand_in(square, last_hopeless, hopeless);
+        if (hopeful == count) return;
+        std::uint32_t last_hopeless = count - 1;
+        while (life_bits(square.id(last_hopeless)) < draws_with_hope) --last_hopeless;
+        stand_in(square, square.id(last_hopeless), count - hopeful);
     }
 
     const Fields& fields_;
@@ -131,6 +144,7 @@ private:
     Rect area_;
     const Tally& tally_;
     Buffer<Candidate>& out_;
+    Buffer<std::uint64_t> ids_;
 };
 
 }  // namespace

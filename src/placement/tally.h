@@ -45,9 +45,17 @@ struct Tally {
         losses.push_back({at, species, outcome, count});
     }
 
-    /// Those at `indices` of a batch of one species, each with the candidates that it stands for.
-    void lose_each(std::span<const Candidate> batch, std::span<const std::uint32_t> indices,
-                   Outcome outcome) {
+    /// Those at `indices` of a batch of one species, each with the candidates that it stands for. The batch
+    /// lies within `ground`.
+    void lose_each(std::span<const Candidate> batch, std::span<const std::uint32_t> indices, Outcome outcome,
+                   const Rect& ground) {
+        if (intersection(area, ground).empty()) return;
+        const Rect corner_cell = intersection(area, bounds_of(cell_at({ground.x0, ground.z0})));
+        if (fates == nullptr && intersection(corner_cell, ground) == ground) {
+            std::uint64_t count = 0;
+            for (const std::uint32_t i : indices) count += batch[i].tag;
+            return lose(batch[0].species, batch[0].at, outcome, count);
+        }
         for (auto next = indices.begin(); next != indices.end();) {
             const Candidate& first = batch[*next++];
             const Rect together =

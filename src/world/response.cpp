@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/vectorised.h"
+
 namespace vegbake::impl {
 namespace {
 
@@ -72,7 +74,7 @@ double respond(const Response& response, double value) {
 void multiply_by_response(const Response& response, std::span<const double> values,
                           std::span<double> products) {
     with_function(response, [=](const auto factor) {
-        for (std::size_t i = 0; i < products.size(); ++i) products[i] *= factor(values[i]);
+        fill_each(products, [=](std::size_t i) { return products[i] * factor(values[i]); });
     });
 }
 

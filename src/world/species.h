@@ -178,6 +178,11 @@ struct Species {
     Expectation expect;
 };
 
+/// The ages that a plant outside any grove reaches in a tier of that many steps, before the cap of `age.max`.
+inline Range lone_ages(const Species& species, int steps) {
+    return {species.age.initial.low, species.age.initial.high + steps};
+}
+
 /// The least and the most scale that the rules give, before rounding. Hand-placed plants aside.
 Range scale_range(const Species& species);
 
