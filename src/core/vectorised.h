@@ -56,7 +56,8 @@ std::size_t list_where(std::size_t count, std::uint32_t* indices, const Test& te
             std::uint64_t bits = 0;
             for (std::uint64_t i = 0, size = std::min<std::size_t>(count - first, 64); i < size; ++i)
                 bits |= std::uint64_t{test(first + i)} << i;
-            for (; bits != 0; bits &= bits - 1) *next++ = static_cast<std::uint32_t>(first + std::countr_zero(bits));
+            for (; bits != 0; bits &= bits - 1)
+                *next++ = static_cast<std::uint32_t>(first + std::countr_zero(bits));
         }
         end = next;
     });

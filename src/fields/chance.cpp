@@ -89,14 +89,18 @@ SquareChances chances_in_cell(const Fields& fields, const Species& species, Cell
     chances.fill(species.presence ? 0 : 1);
     if (species.presence) {
         for (const Presence& term : *species.presence) {
-            const auto most = [&](const Interval& values) { return term.weight * (term.weight > 0 ? values.high : values.low); };
+            const auto most = [&](const Interval& values) {
+                return term.weight * (term.weight > 0 ? values.high : values.low);
+            };
             if (term.weight != 0) fold(term.field, most, std::plus<>());
         }
     }
     for (double& chance : chances) chance = std::isnan(chance) ? 1 : saturate(chance);
     for (const Factor& factor : species.viability) {
         if (chances == SquareChances{}) break;
-        const auto most = [&](const Interval& values) { return bound_response(factor.response, values).high; };
+        const auto most = [&](const Interval& values) {
+            return bound_response(factor.response, values).high;
+        };
         if (!says_little(world, factor)) fold(factor.field, most, std::multiplies<>());
     }
     for (double& chance : chances) chance = std::min(chance * (1 + 1e-9), 1.0);  // For the order of rounding.

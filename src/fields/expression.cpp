@@ -115,12 +115,15 @@ void apply_operation(Operation operation, const Work& at) {
 std::optional<double> settled_value(FieldSampler& sampler, FieldId id, const Expression& expression) {
     using O = Operation;
     const O last = expression.program.back().operation;
-    const bool compares = last == O::less || last == O::less_equal || last == O::greater || last == O::greater_equal;
+    const bool compares =
+        last == O::less || last == O::less_equal || last == O::greater || last == O::greater_equal;
     const auto is_cheap = [&](const Instruction& step) {
         return step.operation != O::field || is_builtin(sampler.world().fields[step.field], Builtin::height);
     };
     const std::size_t count = sampler.points().size();
-    if (!compares || count < 32 || !std::all_of(expression.program.begin(), expression.program.end(), is_cheap)) return {};
+    if (!compares || count < 32 ||
+        !std::all_of(expression.program.begin(), expression.program.end(), is_cheap))
+        return {};
     const Rect ground = sampler.bounds();
     const MapAxes& axes = sampler.state().shared.map(heightmap_id).axes;
     const double samples = hectares(ground) * 10'000 * axes.x.per_metre() * axes.z.per_metre();
@@ -131,7 +134,8 @@ std::optional<double> settled_value(FieldSampler& sampler, FieldId id, const Exp
 
 }  // namespace
 
-void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression, std::span<double> out) {
+void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression,
+                       std::span<double> out) {
     if (const std::optional<double> value = settled_value(sampler, id, expression))
         return std::fill(out.begin(), out.end(), *value);
     int depth = 0, deepest = 0;

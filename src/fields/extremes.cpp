@@ -35,10 +35,11 @@ std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples, co
 template <class Sample>
 Interval whole_number_extremes(const MapView& view, const Rect& samples) {
     const Raster& raster = *view.raster;
-    const std::size_t count = static_cast<std::size_t>((samples.width() - 1) * raster.column_step) / sizeof(Sample) + 1;
+    const std::size_t count =
+        static_cast<std::size_t>((samples.width() - 1) * raster.column_step) / sizeof(Sample) + 1;
     constexpr std::integral_constant<std::size_t, (1 << block_shift) + 1> usual;
-    const auto [low, high] =
-        count == usual ? raw_extremes<Sample>(raster, samples, usual) : raw_extremes<Sample>(raster, samples, count);
+    const auto [low, high] = count == usual ? raw_extremes<Sample>(raster, samples, usual)
+                                            : raw_extremes<Sample>(raster, samples, count);
     return {std::min(view.table[low], view.table[high]), std::max(view.table[low], view.table[high]), false};
 }
 
@@ -103,7 +104,8 @@ void MapExtremes::find_values(const Rect& samples, Block& block) const {
     block.holes.store(found.holes, relaxed);
     const bool plain = found.low == found.high && !found.holes;
     // Interpolating gives a zero no sign.
-    plain_[&block - blocks_.data()].store(plain ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1, relaxed);
+    plain_[&block - blocks_.data()].store(
+        plain ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1, relaxed);
     block.has_values.store(true, std::memory_order_release);
 }
 
@@ -156,8 +158,8 @@ std::optional<float> MapExtremes::uniform_value(const Box& box, std::size_t most
     return uniform ? std::optional(value) : std::nullopt;
 }
 
-std::size_t MapExtremes::read_plain(const std::int32_t* columns, const std::int32_t* rows, std::span<double> out,
-                                    std::uint32_t* mixed) const {
+std::size_t MapExtremes::read_plain(const std::int32_t* columns, const std::int32_t* rows,
+                                    std::span<double> out, std::uint32_t* mixed) const {
     std::size_t count = 0;
     const std::atomic<std::uint32_t>* const plain = plain_.data();
     const std::size_t across = blocks_across_;

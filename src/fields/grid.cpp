@@ -93,7 +93,8 @@ void GridReader::find(std::span<const Point> points, GridCells& cells) {
         }
     };
     const Rect tiles = grid_cover(sampler_.bounds(), grid_.shift + grid_.cells_shift);
-    if (tiles.width() == 1 && tiles.depth() == 1) return fetch([only = open(tiles.x0, tiles.z0)](std::size_t) { return only; });
+    if (tiles.width() == 1 && tiles.depth() == 1)
+        return fetch([only = open(tiles.x0, tiles.z0)](std::size_t) { return only; });
     fetch([&](std::size_t i) { return views_.at(points[i], found.slots[i], open); });
 }
 
@@ -147,9 +148,8 @@ void sample_grid(FieldSampler& sampler, const Grid& grid, const BuildTile& build
     for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
         const std::span<double> run = out.subspan(first, count);
         reader.find(sampler.points().subspan(first, count), cells);
-        fill_each(run, [&cells](std::size_t i) {
-            return bilinear(cells.quad(i), cells.across[i], cells.down[i]);
-        });
+        fill_each(
+            run, [&cells](std::size_t i) { return bilinear(cells.quad(i), cells.across[i], cells.down[i]); });
         if (count_where(run, [](double value) { return std::isnan(value); }) == 0) return;
         for (std::size_t i = 0; i < count; ++i) {
             if (std::isnan(run[i]))

@@ -38,7 +38,9 @@ struct GridCells {
     std::array<float, 2 * run_length + 16> upper, lower;  ///< West, then east.
     std::array<double, run_length> across, down;
 
-    [[nodiscard]] Quad quad(std::size_t i) const { return {upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]}; }
+    [[nodiscard]] Quad quad(std::size_t i) const {
+        return {upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]};
+    }
 };
 
 /// Finds points in a grid. A sampler reads one grid at a time.

@@ -16,9 +16,8 @@ void sample_bins(FieldSampler& sampler, std::uint64_t grid, const Make& make, co
                  std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const auto open = [&](std::int32_t x, std::int32_t z) {
-        return &state.recent_capsules.get({grid, x, z}, [&] {
-            return make(grid_square(x, z, CapsuleTile::shift));
-        });
+        return &state.recent_capsules.get({grid, x, z},
+                                          [&] { return make(grid_square(x, z, CapsuleTile::shift)); });
     };
     TileViews<const CapsuleTile*> tiles(CapsuleTile::shift);
     for (std::size_t i = 0; i < out.size(); ++i) {
@@ -94,8 +93,8 @@ void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanc
     sample_bins(sampler, state.shared.field_signatures[id], make, value, out);
 }
 
-std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species, const Rect& square,
-                                 double margin) {
+std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
+                                 const Rect& square, double margin) {
     const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
     std::vector<Plant> plants;
     if (!area.empty()) state.plants.collect(species, area, plants);

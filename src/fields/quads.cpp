@@ -20,7 +20,8 @@ void locate_along(const Axis axis, std::span<const Point> points, const Part& pa
 /// A large map is seldom in the cache, and many rows are fetched faster together than one by one.
 void prefetch_rows(const Raster& raster, const LocationView at, std::size_t count, std::ptrdiff_t south) {
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint8_t* upper = raster.first + at.row[i] * raster.row_step + at.column[i] * raster.column_step;
+        const std::uint8_t* upper =
+            raster.first + at.row[i] * raster.row_step + at.column[i] * raster.column_step;
         prefetch(upper);
         prefetch(upper + south);
     }
@@ -48,30 +49,31 @@ struct Stencils {
 };
 
 void fetch_stencils(const MapView& view, const LocationView at, std::size_t count, Stencils& stencils) {
-    view.read([&stencils, &raster = *view.raster, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
-        const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
-        prefetch_rows(raster, at, count, south);
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::int32_t column = at.column[i], row = at.row[i];
-            const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
-            const std::uint8_t *above = row > 0 ? upper - south : upper,
-                               *below = row + 1 < z.last ? lower + south : lower;
-            const std::ptrdiff_t before = column > 0 ? -east : 0,
-                                 after = column + 1 < x.last ? 2 * east : east;
-            stencils.along_z.nw[i] = reader.decode(above);
-            stencils.along_z.ne[i] = reader.decode(above + east);
-            stencils.along_x.nw[i] = reader.decode(upper + before);
-            stencils.own.nw[i] = reader.decode(upper);
-            stencils.own.ne[i] = reader.decode(upper + east);
-            stencils.along_x.ne[i] = reader.decode(upper + after);
-            stencils.along_x.sw[i] = reader.decode(lower + before);
-            stencils.own.sw[i] = reader.decode(lower);
-            stencils.own.se[i] = reader.decode(lower + east);
-            stencils.along_x.se[i] = reader.decode(lower + after);
-            stencils.along_z.sw[i] = reader.decode(below);
-            stencils.along_z.se[i] = reader.decode(below + east);
-        }
-    });
+    view.read(
+        [&stencils, &raster = *view.raster, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
+            const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
+            prefetch_rows(raster, at, count, south);
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::int32_t column = at.column[i], row = at.row[i];
+                const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
+                const std::uint8_t *above = row > 0 ? upper - south : upper,
+                                   *below = row + 1 < z.last ? lower + south : lower;
+                const std::ptrdiff_t before = column > 0 ? -east : 0,
+                                     after = column + 1 < x.last ? 2 * east : east;
+                stencils.along_z.nw[i] = reader.decode(above);
+                stencils.along_z.ne[i] = reader.decode(above + east);
+                stencils.along_x.nw[i] = reader.decode(upper + before);
+                stencils.own.nw[i] = reader.decode(upper);
+                stencils.own.ne[i] = reader.decode(upper + east);
+                stencils.along_x.ne[i] = reader.decode(upper + after);
+                stencils.along_x.sw[i] = reader.decode(lower + before);
+                stencils.own.sw[i] = reader.decode(lower);
+                stencils.own.se[i] = reader.decode(lower + east);
+                stencils.along_x.se[i] = reader.decode(lower + after);
+                stencils.along_z.sw[i] = reader.decode(below);
+                stencils.along_z.se[i] = reader.decode(below + east);
+            }
+        });
 }
 
 template <Surface surface>

@@ -31,7 +31,8 @@ public:
         sides_.reserve(static_cast<std::size_t>(end_node - first_node));
         std::array<Cut, 2> sides{};
         for (std::int32_t node = first_node; node < end_node; ++node) {
-            sides = {cut_at(position(node) - half_side, sides[0]), cut_at(position(node) + half_side, sides[1])};
+            sides = {cut_at(position(node) - half_side, sides[0]),
+                     cut_at(position(node) + half_side, sides[1])};
             sides_.push_back(sides);
         }
         sums_.resize(edges_.size());

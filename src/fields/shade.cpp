@@ -28,8 +28,8 @@ std::vector<Crown> crowns_over(const FieldSampler::State& state, const Rect& squ
     }
     std::vector<Crown> crowns;
     for (const Plant& plant : plants_around(state, casters, square, widest)) {
-        const double radius =
-            world.species[plant.species].shade_radius * decode_scale(plant.scale, units[plant.species]) * units_per_metre;
+        const double radius = world.species[plant.species].shade_radius *
+                              decode_scale(plant.scale, units[plant.species]) * units_per_metre;
         crowns.push_back({static_cast<double>(plant.x - square.x0), static_cast<double>(plant.z - square.z0),
                           std::max(radius, 1.0)});
     }
@@ -98,7 +98,8 @@ void shade_run(const ShadeRun& run, const float* xs, const float* zs, float* roo
             const float dx = x[i] - over.x, dz = z[i] - over.z;
             const float squared = (dx * dx + dz * dz) * over.per_squared_radius;
             // Positive floats are in the order of their bits, and compilers vectorise this minimum.
-            root[i] *= std::bit_cast<float>(std::min(std::bit_cast<std::int32_t>(squared), std::bit_cast<std::int32_t>(1.0F)));
+            root[i] *= std::bit_cast<float>(
+                std::min(std::bit_cast<std::int32_t>(squared), std::bit_cast<std::int32_t>(1.0F)));
         }
     }
     std::copy(root.begin(), root.end(), roots_of_light + run.first_point);
@@ -110,7 +111,9 @@ void sample_shade(FieldSampler& sampler, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
     const std::uint64_t grid = derive(state.shared.own_signature, state.tier);
     const auto open = [&](std::int32_t x, std::int32_t z) {
-        return &state.recent_crowns.get({grid, x, z}, [&] { return bin_crowns(crowns_over(state, bounds_of({x, z}))); });
+        return &state.recent_crowns.get({grid, x, z}, [&] {
+            return bin_crowns(crowns_over(state, bounds_of({x, z})));
+        });
     };
     TileViews<const CrownTile*> tiles(cell_shift);
     for_each_run(out.size(), [&](std::size_t first, std::size_t count) {
@@ -122,11 +125,12 @@ void sample_shade(FieldSampler& sampler, std::span<double> out) {
             const Point point = points[i];
             const CrownTile& tile = *tiles.at(point, open);
             const int shift = tile.bin_shift;
-            const std::uint32_t* bin =
-                &tile.starts[((point.z & mask) >> shift << (cell_shift - shift)) + ((point.x & mask) >> shift)];
+            const std::uint32_t* bin = &tile.starts[((point.z & mask) >> shift << (cell_shift - shift)) +
+                                                    ((point.x & mask) >> shift)];
             runs[run_count++] = {tile.crowns.data() + bin[0], tile.crowns.data() + bin[1], i};
             const std::size_t end = std::min(i + ShadeRun::most, count);
-            while (++i < end && ((points[i].x ^ point.x) | (points[i].z ^ point.z)) >> shift == 0) {}
+            while (++i < end && ((points[i].x ^ point.x) | (points[i].z ^ point.z)) >> shift == 0) {
+            }
         }
         vectorised([&runs, run_count, points, count, shades = &out[first]] {
             std::array<float, run_length + ShadeRun::most> xs, zs, roots_of_light;
@@ -136,7 +140,8 @@ void sample_shade(FieldSampler& sampler, std::span<double> out) {
             }
             std::fill_n(&xs[count], ShadeRun::most, 0);
             std::fill_n(&zs[count], ShadeRun::most, 0);
-            for (std::size_t i = 0; i < run_count; ++i) shade_run(runs[i], xs.data(), zs.data(), roots_of_light.data());
+            for (std::size_t i = 0; i < run_count; ++i)
+                shade_run(runs[i], xs.data(), zs.data(), roots_of_light.data());
             for (std::size_t i = 0; i < count; ++i)
                 shades[i] = 1 - static_cast<double>(roots_of_light[i]) * roots_of_light[i];
         });

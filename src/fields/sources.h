@@ -40,7 +40,8 @@ void sample_distance(FieldSampler& sampler, FieldId id, const DistanceField& dis
 void sample_edge(FieldSampler& sampler, FieldId id, const EdgeField& edge, std::span<double> out);
 
 // expression.cpp
-void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression, std::span<double> out);
+void sample_expression(FieldSampler& sampler, FieldId id, const Expression& expression,
+                       std::span<double> out);
 
 // noise.cpp
 void sample_noise(FieldSampler& sampler, const NoiseField& noise, std::span<double> out);
@@ -50,8 +51,8 @@ void sample_shape(FieldSampler& sampler, FieldId shape, std::span<double> out);
 void sample_shape_distance(FieldSampler& sampler, FieldId shape, double limit, std::span<double> out);
 void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanceField& distance,
                            std::span<double> out);
-std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species, const Rect& square,
-                                 double margin);
+std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
+                                 const Rect& square, double margin);
 
 // shade.cpp
 void sample_shade(FieldSampler& sampler, std::span<double> out);

@@ -11,6 +11,7 @@
 
 #include "core/hash.h"
 #include "core/tile_cache.h"
+#include "core/vectorised.h"
 #include "fields/capsules.h"
 #include "fields/crowns.h"
 #include "fields/extremes.h"
@@ -18,7 +19,6 @@
 #include "fields/quads.h"
 #include "fields/sampler.h"
 #include "fields/tiles.h"
-#include "core/vectorised.h"
 
 namespace vegbake::impl {
 

@@ -89,7 +89,8 @@ private:
             throw;
         }
         finish(bit);
-        if (const std::size_t bytes = content.tiles[slot].bytes(); bytes > 0) pages_.add_bytes(page_key(key), bytes);
+        if (const std::size_t bytes = content.tiles[slot].bytes(); bytes > 0)
+            pages_.add_bytes(page_key(key), bytes);
     }
 
     TileCache<Page> pages_;

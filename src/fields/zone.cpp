@@ -239,8 +239,7 @@ Rect traced_ground(const World& world) {
 
 std::uint64_t zone_signature(const FieldSampler& sampler, const Zone& zone) {
     const FieldSampler::State& state = sampler.state();
-    return derive(state.shared.signature(zone.field, state.tier),
-                  zone.barren_for != nullptr ? 1 : 0);
+    return derive(state.shared.signature(zone.field, state.tier), zone.barren_for != nullptr ? 1 : 0);
 }
 
 void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
@@ -255,8 +254,8 @@ void mark_zone(FieldSampler& sampler, const Zone& zone, std::span<double> out) {
     fill_each(out, [=](std::size_t i) { return min_of(presence[i], out[i]) > 0 ? 0.0 : 1.0; });
 }
 
-const GridTile& rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
-                                       std::int32_t x, std::int32_t z) {
+const GridTile& rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail, std::int32_t x,
+                       std::int32_t z) {
     FieldSampler::State& state = sampler.state();
     const std::uint64_t grid =
         derive(zone_signature(sampler, zone), static_cast<std::uint64_t>(detail.tile_shift));

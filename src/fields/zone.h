@@ -35,7 +35,7 @@ inline constexpr double rim_overhang = 2;
 /// Points of the zone's rim in one tile, as pairs of x and z in metres from the tile's corner. Fine
 /// ones are at most about a metre apart round a field, and two round barren ground. Leaves the
 /// sampler's batch alone, and is valid until the next.
-const GridTile& rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail,
-                                       std::int32_t x, std::int32_t z);
+const GridTile& rim_of(const FieldSampler& sampler, const Zone& zone, const RimDetail& detail, std::int32_t x,
+                       std::int32_t z);
 
 }  // namespace vegbake::impl

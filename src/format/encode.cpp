@@ -22,7 +22,8 @@ public:
         };
         for (std::size_t i = 0; i < count_; ++i) {
             const Plant p = run[i];
-            put(i, p.y, p.scale, p.yaw, p.tilt_x, p.tilt_z, p.age, p.viability, p.color.r, p.color.g, p.color.b, p.variant);
+            put(i, p.y, p.scale, p.yaw, p.tilt_x, p.tilt_z, p.age, p.viability, p.color.r, p.color.g,
+                p.color.b, p.variant);
         }
     }
 
@@ -57,7 +58,8 @@ std::vector<Column> own_columns(const RecordLayout& usual, const RunColumns& run
     std::vector<Column> own;
     for (std::size_t id = column::y; id < column::known; ++id) {
         const auto [low, high] = run.bounds(id);
-        ensure((id != column::scale || high <= max_scale_code) && (id != column::variant || std::cmp_less(high, variants)),
+        ensure((id != column::scale || high <= max_scale_code) &&
+                   (id != column::variant || std::cmp_less(high, variants)),
                "a plant's scale and variant exist");
         const std::int32_t from = id == column::y ? y_min : 0, least = low - from, most = high - from;
         const int widest = id == column::y ? 32 : id == column::scale ? 10 : 8;
@@ -65,7 +67,8 @@ std::vector<Column> own_columns(const RecordLayout& usual, const RunColumns& run
         const Column narrowest = column_for(static_cast<column::Id>(id), least, most);
         const bool fits = offered.bits <= widest && least >= offered.base &&
                           (std::int64_t{most} - offered.base) >> offered.bits == 0;
-        if (!fits || (offered.bits - narrowest.bits) * run[id].size() > column_size * 8) own.push_back(narrowest);
+        if (!fits || (offered.bits - narrowest.bits) * run[id].size() > column_size * 8)
+            own.push_back(narrowest);
     }
     return own;
 }
@@ -89,15 +92,16 @@ struct BitWriter {
 };
 
 /// Writes each plant's record: the columns are joined into as few words as the writer can take.
-void put_records(BitWriter writer, const RecordLayout& layout, std::span<const Plant> plants, const RunColumns& run,
-                 std::int32_t y_min) {
+void put_records(BitWriter writer, const RecordLayout& layout, std::span<const Plant> plants,
+                 const RunColumns& run, std::int32_t y_min) {
     // After x and z come up to 32 bits of y and 82 in narrow columns.
     constexpr std::size_t most_words = 4;
     const std::size_t count = plants.size();
     Buffer<std::uint64_t> words(most_words * count);
     std::array<unsigned, most_words> widths{32};
     std::size_t last = 0;
-    for (std::size_t i = 0; i < count; ++i) words[i] = (plants[i].x & 0xffff) | static_cast<std::uint32_t>(plants[i].z) << 16;
+    for (std::size_t i = 0; i < count; ++i)
+        words[i] = (plants[i].x & 0xffff) | static_cast<std::uint32_t>(plants[i].z) << 16;
     for (std::size_t id = column::y; id < column::known; ++id) {
         const unsigned bits = layout[id].bits;
         if (bits == 0) continue;

@@ -11,8 +11,8 @@
 namespace vegbake::impl {
 namespace {
 
-Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, const Rect& area, Scorer& scorer,
-                                Tally& tally) {
+Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, const Rect& area,
+                                Scorer& scorer, Tally& tally) {
     Buffer<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(layer.sown * hectares(area) * 10'500) + 64);
     const auto score_what = [&](const auto& sow) {
@@ -38,10 +38,13 @@ Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, 
         for (const SpeciesId id : layer.species) {
             const SpeciesPlan& species = around.plan.species[id];
             if (species.rules->pattern) continue;
-            const std::int64_t step = species.sown * species.lone() * 64 * 64 >= 128 ? cell_units : cells.width();
+            const std::int64_t step =
+                species.sown * species.lone() * 64 * 64 >= 128 ? cell_units : cells.width();
             for (std::int64_t x = cells.x0; x < cells.x1; x += step) {
-                const Rect patch{static_cast<std::int32_t>(x), z, static_cast<std::int32_t>(x + step), z + cell_units};
-                score_what([&] { sow_lone(around.fields, species, intersection(area, patch), tally, candidates); });
+                const Rect patch{static_cast<std::int32_t>(x), z, static_cast<std::int32_t>(x + step),
+                                 z + cell_units};
+                score_what(
+                    [&] { sow_lone(around.fields, species, intersection(area, patch), tally, candidates); });
             }
         }
     }
@@ -64,39 +67,37 @@ Block in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& win
         ++starts[winner.tag + 1];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    Block block{cells, std::vector<Plant>(winners.size())};
+    Block block{cells, Buffer<Stem>(winners.size())};
     for (std::uint32_t bin = 0; bin <= bins; bin += kinds) block.starts.push_back(starts[bin]);
     for (const Candidate& winner : winners) {
-        Plant& plant = block.plants[starts[winner.tag]++];
-        plant.x = winner.at.x;
-        plant.z = winner.at.z;
-        plant.species = winner.species;
-        plant.scale = winner.scale;
-        plant.age = winner.age;
-        plant.viability = winner.viability;
+        block.stems[starts[winner.tag]++] = {winner.at, winner.species, winner.scale, winner.age,
+                                             winner.viability};
     }
     return block;
 }
 
 }  // namespace
 
-std::span<const Plant> Block::plants_in(Cell cell) const {
+std::span<const Stem> Block::stems_in(Cell cell) const {
     const std::uint32_t* const start = &starts[(cell.z - cells.z0) * cells.width() + (cell.x - cells.x0)];
-    return std::span(plants).subspan(start[0], start[1] - start[0]);
+    return std::span(stems).subspan(start[0], start[1] - start[0]);
 }
 
-void Block::append_within(const Rect& area, std::vector<Plant>& out) const {
+void Block::append_within(const Rect& area, Buffer<Stem>& out) const {
     const Rect wanted = intersection(grid_cover(area, cell_shift), cells);
     for (Cell cell{0, wanted.z0}; cell.z < wanted.z1; ++cell.z) {
         for (cell.x = wanted.x0; cell.x < wanted.x1; ++cell.x) {
-            const std::span<const Plant> some = plants_in(cell);
+            const std::span<const Stem> some = stems_in(cell);
             const std::size_t first = out.size();
-            out.insert(out.end(), some.begin(), some.end());
-            if (intersection(area, bounds_of(cell)) == bounds_of(cell)) continue;
-            Plant* kept = out.data() + first;
-            for (const Plant& plant : some) {
-                *kept = plant;
-                kept += area.contains(plant.position());
+            out.resize(first + some.size());
+            if (intersection(area, bounds_of(cell)) == bounds_of(cell)) {
+                std::copy(some.begin(), some.end(), out.begin() + static_cast<std::ptrdiff_t>(first));
+                continue;
+            }
+            Stem* kept = out.data() + first;
+            for (const Stem& stem : some) {
+                *kept = stem;
+                kept += area.contains(stem.at);
             }
             out.resize(kept - out.data());
         }
@@ -118,8 +119,9 @@ Block grow_block(const Surroundings& around, const Layer& layer, const Rect& are
     FieldSampler sampler(around.fields, around.earlier_tiers, layer.tier);
     Scorer scorer(around.plan, sampler, ground);
 
-    Buffer<Candidate> candidates =
-        around.living && !tallied ? around.living(ground) : sow_and_score(around, layer, ground, scorer, tally);
+    Buffer<Candidate> candidates = around.living && !tallied
+                                       ? around.living(ground)
+                                       : sow_and_score(around, layer, ground, scorer, tally);
     if (!candidates.empty())
         compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
     // The last stage, dressing, waits until a cell's plants are asked for: no later layer needs it.

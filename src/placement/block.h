@@ -15,16 +15,16 @@ namespace vegbake::impl {
 /// One layer's plants in a rectangle, not yet dressed.
 struct Block {
     Rect cells;
-    std::vector<Plant> plants;          ///< By cell, then by species.
-    std::vector<std::uint32_t> starts;  ///< Each cell's first plant, and then the end.
+    Buffer<Stem> stems;                 ///< By cell, then by species.
+    std::vector<std::uint32_t> starts;  ///< Each cell's first stem, and then the end.
     std::vector<Loss> losses;           ///< By cell.
 
     /// The cell is one of `cells`.
-    [[nodiscard]] std::span<const Plant> plants_in(Cell cell) const;
-    void append_within(const Rect& area, std::vector<Plant>& out) const;
+    [[nodiscard]] std::span<const Stem> stems_in(Cell cell) const;
+    void append_within(const Rect& area, Buffer<Stem>& out) const;
 
     [[nodiscard]] std::size_t bytes() const {
-        return plants.capacity() * sizeof(Plant) + starts.capacity() * 4 + losses.capacity() * sizeof(Loss);
+        return stems.capacity() * sizeof(Stem) + starts.capacity() * 4 + losses.capacity() * sizeof(Loss);
     }
 };
 
@@ -36,7 +36,7 @@ struct Surroundings {
     /// By species: its candidates along shapes, sorted by cell.
     std::span<const Buffer<Candidate>> rows;
     /// The hand-placed plants, and those of earlier layers, that a candidate in the rectangle can meet.
-    std::function<std::vector<Plant>(const Rect&)> obstacles;
+    std::function<Buffer<Stem>(const Rect&)> obstacles;
     /// If set, gives what `find_living` would, from memory.
     std::function<Buffer<Candidate>(const Rect&)> living;
 };

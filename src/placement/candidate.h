@@ -27,6 +27,19 @@ struct Candidate {
     [[nodiscard]] Point position() const { return at; }
 };
 
+/// A plant that stands, before it is dressed.
+struct Stem {
+    Point at;
+    SpeciesId species = 0;
+    std::uint16_t scale = unit_scale_code;
+    std::uint8_t age = 0, viability = 255;
+
+    [[nodiscard]] Point position() const { return at; }
+    [[nodiscard]] Plant bare() const {
+        return {.x = at.x, .z = at.z, .species = species, .scale = scale, .age = age, .viability = viability};
+    }
+};
+
 /// What a candidate's hashes are for. Its tries, and its seeds, count up from theirs.
 enum class Draw : std::uint32_t { growth, family, cast, jitter, tries = 16, seeds = 256 };
 
@@ -73,7 +86,8 @@ void for_each_batch(std::span<Item> items, const Use& use) {
     while (!items.empty()) {
         const auto most = items.first(std::min(items.size(), longest_batch));
         const auto count = static_cast<std::size_t>(
-            std::find_if(most.begin(), most.end(), [id = most[0].species](const Item& item) { return item.species != id; }) -
+            std::find_if(most.begin(), most.end(),
+                         [id = most[0].species](const Item& item) { return item.species != id; }) -
             most.begin());
         use(items.first(count));
         items = items.subspan(count);

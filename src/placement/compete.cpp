@@ -42,8 +42,8 @@ void open_fans(const Plan& plan, std::span<const Candidate> candidates, std::spa
             fan.radius = candidate.radius;
             fan.reach = stray;
             const auto offset = [&](std::uint32_t bits, std::size_t index) {
-                return static_cast<std::int32_t>(static_cast<float>(static_cast<std::int32_t>(bits)) * weights[index] *
-                                                 static_cast<float>(stray));
+                return static_cast<std::int32_t>(static_cast<float>(static_cast<std::int32_t>(bits)) *
+                                                 weights[index] * static_cast<float>(stray));
             };
             for (std::size_t index = 0; index < Fan::size; ++index) {
                 fan.dx[index] = offset(static_cast<std::uint32_t>(start) + along_x[index], index);
@@ -63,7 +63,7 @@ void open_fans(const Plan& plan, std::span<const Candidate> candidates, std::spa
 class Competition {
 public:
     Competition(const Plan& plan, const Layer& layer, std::span<Candidate> candidates,
-                std::span<const Plant> earlier, Scorer& scorer)
+                std::span<const Stem> earlier, Scorer& scorer)
         : plan_(plan),
           layer_(layer),
           scorer_(scorer),
@@ -84,11 +84,12 @@ public:
             keep_where(waiting_,
                        [&](std::int32_t i, std::size_t) { return homes.contains(candidates_[i].at); });
         if (waiting_.empty()) return;
-        room_.stand(standing_);
+        room_.stand(standing_, wave == 1 ? &tree_ : nullptr);
         wave > 0 && layer_.stray > 0 ? claim_places(wave) : claim_homes();
         const bool moved = wave > 0 && rescores_;
         if (moved) score_claims();
         mark_losing_claims(moved);
+        if (wave == 0) tree_.erase(marks_);
         admit_winners(moved);
     }
 
@@ -147,9 +148,10 @@ private:
         for (int round = 0; round < fans_by_wave[wave]; ++round) {
             std::int32_t* unlucky = looking_.data();
             for (std::size_t first = 0; first < looking_.size(); first += fans_at_once) {
-                claim_from_fans(wave, round,
-                                std::span(looking_).subspan(first, std::min(fans_at_once, looking_.size() - first)),
-                                unlucky);
+                claim_from_fans(
+                    wave, round,
+                    std::span(looking_).subspan(first, std::min(fans_at_once, looking_.size() - first)),
+                    unlucky);
             }
             looking_.resize(unlucky - looking_.data());
         }
@@ -203,7 +205,7 @@ private:
             places_[i] = {key.x, key.z, key.radius, places_[i].rank};
         }
         Buffer<std::uint8_t> key_marks(claims_.size());
-        tree_.mark_outranked(places_, gives_way, key_marks);
+        Quadtree().mark_outranked(places_, gives_way, key_marks);
         for (std::size_t i = 0; i < claims_.size(); ++i) marks_[i] |= key_marks[i];
     }
 
@@ -244,7 +246,7 @@ private:
 }  // namespace
 
 void compete(const Plan& plan, const Layer& layer, const Rect& area, Buffer<Candidate>& candidates,
-             std::span<const Plant> earlier, Scorer& scorer, Tally& tally) {
+             std::span<const Stem> earlier, Scorer& scorer, Tally& tally) {
     Competition competition(plan, layer, candidates, earlier, scorer);
     const Rect known = grown(area, tally.area.empty() ? 0 : layer.tally_margin());
     for (int wave = 0; wave < wave_count; ++wave)

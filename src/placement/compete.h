@@ -15,6 +15,6 @@ namespace vegbake::impl {
 ///
 /// It needs the candidates within the layer's margin of `area`, and the `earlier` plants that those can meet.
 void compete(const Plan& plan, const Layer& layer, const Rect& area, Buffer<Candidate>& candidates,
-             std::span<const Plant> earlier, Scorer& scorer, Tally& tally);
+             std::span<const Stem> earlier, Scorer& scorer, Tally& tally);
 
 }  // namespace vegbake::impl

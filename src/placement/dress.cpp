@@ -43,7 +43,9 @@ using Tints = std::array<std::array<double, longest_batch>, 3>;
 
 /// A gradient is its first colour, plus the share of each later change that a value has passed.
 void multiply_by_gradient(const Gradient& gradient, std::span<const double> values, Tints& tints) {
-    const auto parts_of = [](Color color) { return std::array{decode_share(color.r), decode_share(color.g), decode_share(color.b)}; };
+    const auto parts_of = [](Color color) {
+        return std::array{decode_share(color.r), decode_share(color.g), decode_share(color.b)};
+    };
     Tints colors;
     std::array<double, longest_batch> shares;
     for (std::size_t part = 0; part < 3; ++part)
@@ -51,12 +53,14 @@ void multiply_by_gradient(const Gradient& gradient, std::span<const double> valu
     for (std::size_t k = 1; k < gradient.stops.size(); ++k) {
         const Gradient::Stop from = gradient.stops[k - 1], to = gradient.stops[k];
         fill_each(std::span(shares).first(values.size()), [=](std::size_t i) {
-            return max_of(saturate((values[i] - from.value) / (to.value - from.value)), values[i] >= to.value ? 1.0 : 0.0);
+            return max_of(saturate((values[i] - from.value) / (to.value - from.value)),
+                          values[i] >= to.value ? 1.0 : 0.0);
         });
         for (std::size_t part = 0; part < 3; ++part) {
             const std::span color(colors[part].data(), values.size());
             const double change = parts_of(to.color)[part] - parts_of(from.color)[part];
-            fill_each(color, [&shares, color, change](std::size_t i) { return color[i] + change * shares[i]; });
+            fill_each(color,
+                      [&shares, color, change](std::size_t i) { return color[i] + change * shares[i]; });
         }
     }
     for (std::size_t part = 0; part < 3; ++part) {
@@ -77,7 +81,9 @@ void tint(PlantFields& fields, const SpeciesPlan& species, std::span<Plant> batc
     std::fill_n(tints[2].begin(), batch.size(), decode_share(rules.color.b));
     for (std::size_t k = 0; k < rules.gradients.size(); ++k) {
         const Gradient& gradient = rules.gradients[k];
-        multiply_by_gradient(gradient, fields.values(species, batch, gradient.by, derive(species.key_for(Purpose::color), k)), tints);
+        multiply_by_gradient(
+            gradient, fields.values(species, batch, gradient.by, derive(species.key_for(Purpose::color), k)),
+            tints);
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
         batch[i].color = {encode_share(tints[0][i]), encode_share(tints[1][i]), encode_share(tints[2][i])};
@@ -122,8 +128,12 @@ void finish_dressing(PlantFields& fields, const SpeciesPlan& species, std::span<
 
 }  // namespace
 
-void dress(const Plan& plan, PlantFields& fields, std::span<Plant> plants) {
-    for_each_batch(plants, [&](std::span<Plant> batch) {
+void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems, std::vector<Plant>& out) {
+    const std::size_t first = out.size();
+    out.resize(first + stems.size());
+    std::transform(stems.begin(), stems.end(), out.begin() + static_cast<std::ptrdiff_t>(first),
+                   [](const Stem& stem) { return stem.bare(); });
+    for_each_batch(std::span(out).subspan(first), [&](std::span<Plant> batch) {
         const SpeciesPlan& species = plan.species[batch[0].species];
         orient(fields, species, batch);
         finish_dressing(fields, species, batch);

@@ -4,13 +4,15 @@
 
 #include <span>
 
+#include "placement/candidate.h"
 #include "placement/hand_placed.h"
 #include "placement/plant_fields.h"
 
 namespace vegbake::impl {
 
-/// The plants are of the sampler's tier. It is fastest when those of a species follow each other.
-void dress(const Plan& plan, PlantFields& fields, std::span<Plant> plants);
+/// Appends the plants, which are of the sampler's tier. It is fastest when those of a species follow each
+/// other.
+void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems, std::vector<Plant>& out);
 
 /// The rules fill in whatever was not given.
 Plant dress(const Plan& plan, PlantFields& fields, const HandPlaced& placed);

@@ -48,12 +48,15 @@ Nursery::Nursery(std::shared_ptr<const World> world, std::size_t cache_bytes, co
       hand_placed(list_hand_placed(plan)),
       signatures(layer_signatures(plan, fields)),
       blocks(earlier != nullptr ? earlier->blocks : std::make_shared<RectCache<Block>>(cache_bytes / 4 * 3)),
- living(cache_bytes / 4) {
+      living(cache_bytes / 4) {
     for (const SpeciesPlan& species : plan.species) rows.push_back(sow_along(*plan.world, species));
 }
 
 Grower::Grower(const Nursery& nursery, const Request& request, const std::atomic<bool>* cancel)
-    : nursery_(nursery), request_(request), cancel_(cancel), tilings_(tile_layers(nursery.plan, nursery.fields, request)) {}
+    : nursery_(nursery),
+      request_(request),
+      cancel_(cancel),
+      tilings_(tile_layers(nursery.plan, nursery.fields, request)) {}
 
 void Grower::check_cancel() const {
     if (cancel_ != nullptr && *cancel_) throw Error(Error::Kind::cancelled, "cancelled");
@@ -64,7 +67,7 @@ Surroundings Grower::surroundings(std::size_t index) const {
     Surroundings around{plan, nursery_.fields, *this, nursery_.rows};
     around.obstacles = [this, &plan, index](const Rect& ground) {
         const Layer& layer = plan.layers[index];
-        std::vector<Plant> plants;
+        Buffer<Stem> plants;
         gather_hand_placed(grown(ground, contact_with_hand_placed(plan, layer)), plants);
         for (std::size_t earlier = 0; earlier < index; ++earlier) {
             const std::int32_t contact = contact_between(layer, plan.layers[earlier]);
@@ -72,7 +75,8 @@ Surroundings Grower::surroundings(std::size_t index) const {
         }
         return plants;
     };
-    if (!request_.tallied) around.living = [this, index](const Rect& ground) { return living(index, ground); };
+    if (!request_.tallied)
+        around.living = [this, index](const Rect& ground) { return living(index, ground); };
     return around;
 }
 
@@ -95,14 +99,16 @@ Buffer<Candidate> Grower::living(std::size_t layer, const Rect& rect) const {
 }
 
 const Block& Grower::result_of(std::size_t layer, RectCache<Block>::Entry& entry) const {
-    return nursery_.blocks->get(entry, [&](const auto& key) { return grow(layer, key.rect, {.area = key.tallied}); });
+    return nursery_.blocks->get(
+        entry, [&](const auto& key) { return grow(layer, key.rect, {.area = key.tallied}); });
 }
 
 RectCache<Block>::Key Grower::key_of_block(std::size_t layer, const Rect& rect) const {
     const Rect inside = intersection(rect, request_.area);
     if (!request_.tallied || inside.empty()) return {nursery_.signatures[layer], rect};
     // Losses are kept by the cell. So only a block in which the area cuts a cell is this request's own.
-    return {nursery_.signatures[layer], rect, intersection(rect, whole_cells(inside)) == inside ? rect : inside};
+    return {nursery_.signatures[layer], rect,
+            intersection(rect, whole_cells(inside)) == inside ? rect : inside};
 }
 
 std::shared_ptr<const Block> Grower::block(std::size_t layer, const Rect& rect) const {
@@ -110,14 +116,15 @@ std::shared_ptr<const Block> Grower::block(std::size_t layer, const Rect& rect) 
     return {entry, &result_of(layer, *entry)};
 }
 
-void Grower::gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out) const {
+void Grower::gather(std::size_t layer, const Rect& rect, Buffer<Stem>& out) const {
     const Rect inside = intersection(rect, nursery_.plan.world->terrain.bounds);
     // All that a block lacks is grown at once, since the request will come to need it.
     for (const Rect& block : tilings_[layer].for_area(inside).blocks_over(inside)) {
         const RectCache<Block>::Key key = key_of_block(layer, block);
         const std::vector<RectCache<Block>::Part> parts =
-            key.tallied.empty() ? nursery_.blocks->cover(key.signature, block, nursery_.plan.layers[layer].margin(false))
-                                : std::vector<RectCache<Block>::Part>{{nursery_.blocks->entry(key), block}};
+            key.tallied.empty()
+                ? nursery_.blocks->cover(key.signature, block, nursery_.plan.layers[layer].margin(false))
+                : std::vector<RectCache<Block>::Part>{{nursery_.blocks->entry(key), block}};
         for (const auto& part : parts) {
             const Rect wanted = intersection(part.rect, inside);
             if (!wanted.empty()) result_of(layer, *part.entry).append_within(wanted, out);
@@ -125,25 +132,27 @@ void Grower::gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out
     }
 }
 
-void Grower::gather_hand_placed(const Rect& rect, std::vector<Plant>& out) const {
+void Grower::gather_hand_placed(const Rect& rect, Buffer<Stem>& out) const {
     std::vector<HandPlaced> found;
     append_within(nursery_.hand_placed, rect, found);
-    for (const HandPlaced& placed : found) out.push_back(placed.plant);
+    for (const HandPlaced& placed : found)
+        out.push_back({placed.position(), placed.plant.species, placed.plant.scale});
 }
 
 void Grower::collect(std::span<const SpeciesId> species, const Rect& area, std::vector<Plant>& out) const {
     const auto wanted = [&](SpeciesId id) {
         return std::find(species.begin(), species.end(), id) != species.end();
     };
-    const auto before = static_cast<std::ptrdiff_t>(out.size());
-    gather_hand_placed(area, out);
+    Buffer<Stem> stems;
+    gather_hand_placed(area, stems);
     for (std::size_t i = 0; i < nursery_.plan.layers.size(); ++i) {
         const std::vector<SpeciesId>& in_layer = nursery_.plan.layers[i].species;
-        if (std::any_of(in_layer.begin(), in_layer.end(), wanted)) gather(i, area, out);
+        if (std::any_of(in_layer.begin(), in_layer.end(), wanted)) gather(i, area, stems);
     }
-    out.erase(std::remove_if(out.begin() + before, out.end(),
-                             [&](const Plant& plant) { return !wanted(plant.species); }),
-              out.end());
+    const auto before = static_cast<std::ptrdiff_t>(out.size());
+    for (const Stem& stem : stems) {
+        if (wanted(stem.species)) out.push_back(stem.bare());
+    }
     std::sort(out.begin() + before, out.end(), [](const Plant& a, const Plant& b) {
         return std::tie(a.z, a.x, a.species, a.scale) < std::tie(b.z, b.x, b.species, b.scale);
     });
@@ -162,6 +171,7 @@ void Grower::dress_cells(const Rect& part, const std::function<void(GrownCell&&)
     TierFields fields(nursery_.fields, *this);
     std::vector<Rect> rects(plan.layers.size());
     std::vector<std::shared_ptr<const Block>> blocks(plan.layers.size());
+    Buffer<Stem> stems;
     for (const Rect& ground : Tiling{part}.blocks_over(part)) {
         check_cancel();
         const Point corner{ground.x0, ground.z0};
@@ -169,14 +179,13 @@ void Grower::dress_cells(const Rect& part, const std::function<void(GrownCell&&)
         std::size_t most = 0;
         for (std::size_t i = 0; i < plan.layers.size(); ++i) {
             if (!rects[i].contains(corner)) blocks[i] = block(i, rects[i] = tiling(i).block_at(corner));
-            most += blocks[i]->plants_in(grown.cell).size();
+            most += blocks[i]->stems_in(grown.cell).size();
         }
         grown.plants.reserve(most);
         for (std::size_t i = 0; i < plan.layers.size(); ++i) {
-            const std::size_t first = grown.plants.size();
-            blocks[i]->append_within(ground, grown.plants);
-            if (grown.plants.size() > first)
-                dress(plan, fields.of(plan.layers[i].tier), std::span(grown.plants).subspan(first));
+            stems.clear();
+            blocks[i]->append_within(ground, stems);
+            if (!stems.empty()) dress(plan, fields.of(plan.layers[i].tier), stems, grown.plants);
             for (const Loss& loss : in_cell(blocks[i]->losses, grown.cell)) {
                 grown.funnels[loss.species].counts[loss.outcome] += loss.count;
             }
@@ -192,9 +201,9 @@ std::vector<Plant> Grower::plants() const {
     TierFields fields(nursery_.fields, *this);
     std::vector<Plant> all;
     for (std::size_t i = 0; i < plan.layers.size(); ++i) {
-        const std::size_t first = all.size();
-        gather(i, request_.area, all);
-        dress(plan, fields.of(plan.layers[i].tier), std::span(all).subspan(first));
+        Buffer<Stem> stems;
+        gather(i, request_.area, stems);
+        dress(plan, fields.of(plan.layers[i].tier), stems, all);
     }
     add_hand_placed(request_.area, fields, all);
     return all;
@@ -202,12 +211,12 @@ std::vector<Plant> Grower::plants() const {
 
 std::vector<Fate> Grower::fates() const {
     std::vector<Fate> fates;
-    std::vector<Plant> plants;
+    Buffer<Stem> plants;
     gather_hand_placed(request_.area, plants);
     for (std::size_t i = 0; i < nursery_.plan.layers.size(); ++i) {
         grow(i, request_.area, {.area = request_.area, .fates = &fates}).append_within(request_.area, plants);
     }
-    for (const Plant& plant : plants) fates.push_back({plant.species, plant.position()});
+    for (const Stem& plant : plants) fates.push_back({plant.species, plant.position()});
     return fates;
 }
 

@@ -64,9 +64,9 @@ private:
     [[nodiscard]] const Block& result_of(std::size_t layer, RectCache<Block>::Entry& entry) const;
     [[nodiscard]] RectCache<Block>::Key key_of_block(std::size_t layer, const Rect& rect) const;
     [[nodiscard]] Buffer<Candidate> living(std::size_t layer, const Rect& rect) const;
-    void gather(std::size_t layer, const Rect& rect, std::vector<Plant>& out) const;
+    void gather(std::size_t layer, const Rect& rect, Buffer<Stem>& out) const;
     void add_hand_placed(const Rect& ground, TierFields& fields, std::vector<Plant>& out) const;
-    void gather_hand_placed(const Rect& rect, std::vector<Plant>& out) const;
+    void gather_hand_placed(const Rect& rect, Buffer<Stem>& out) const;
 
     const Nursery& nursery_;
     Request request_;

@@ -38,34 +38,34 @@ inline float fan_slack(const Fan& fan, std::int32_t largest) {
 }
 
 struct PlainFans {
-/// Tests a fan against the circles of `run_at(row)`, for each of the rows.
-template <class RunAt>
-static LaneHits test_fan(const CircleColumns& columns, const Fan& fan, float slack, std::int32_t rows,
-                          const RunAt& run_at) {
-    std::array<float, Fan::size> xs, zs, gaps;
-    for (std::size_t lane = 0; lane < Fan::size; ++lane) {
-        xs[lane] = static_cast<float>(fan.dx[lane]);
-        zs[lane] = static_cast<float>(fan.dz[lane]);
-    }
-    gaps.fill(slack);
-    for (std::int32_t row = 0; row < rows; ++row) {
-        for (auto [slot, end] = run_at(row); slot < end; ++slot) {
-            const auto x = static_cast<float>(columns.x[slot] - fan.centre.x);
-            const auto z = static_cast<float>(columns.z[slot] - fan.centre.z);
-            const float apart = columns.radius[slot] + static_cast<float>(fan.radius);
-            for (std::size_t lane = 0; lane < Fan::size; ++lane) {
-                const float dx = x - xs[lane], dz = z - zs[lane], gap = dx * dx + dz * dz - apart * apart;
-                gaps[lane] = gap < gaps[lane] ? gap : gaps[lane];
+    /// Tests a fan against the circles of `run_at(row)`, for each of the rows.
+    template <class RunAt>
+    static LaneHits test_fan(const CircleColumns& columns, const Fan& fan, float slack, std::int32_t rows,
+                             const RunAt& run_at) {
+        std::array<float, Fan::size> xs, zs, gaps;
+        for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+            xs[lane] = static_cast<float>(fan.dx[lane]);
+            zs[lane] = static_cast<float>(fan.dz[lane]);
+        }
+        gaps.fill(slack);
+        for (std::int32_t row = 0; row < rows; ++row) {
+            for (auto [slot, end] = run_at(row); slot < end; ++slot) {
+                const auto x = static_cast<float>(columns.x[slot] - fan.centre.x);
+                const auto z = static_cast<float>(columns.z[slot] - fan.centre.z);
+                const float apart = columns.radius[slot] + static_cast<float>(fan.radius);
+                for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+                    const float dx = x - xs[lane], dz = z - zs[lane], gap = dx * dx + dz * dz - apart * apart;
+                    gaps[lane] = gap < gaps[lane] ? gap : gaps[lane];
+                }
             }
         }
+        LaneHits hits;
+        for (std::size_t lane = 0; lane < Fan::size; ++lane) {
+            hits.sure |= static_cast<unsigned>(gaps[lane] < -slack) << lane;
+            hits.maybe |= static_cast<unsigned>(gaps[lane] < slack) << lane;
+        }
+        return hits;
     }
-    LaneHits hits;
-    for (std::size_t lane = 0; lane < Fan::size; ++lane) {
-        hits.sure |= static_cast<unsigned>(gaps[lane] < -slack) << lane;
-        hits.maybe |= static_cast<unsigned>(gaps[lane] < slack) << lane;
-    }
-    return hits;
-}
 };
 
 struct ScalarLanes : PlainFans {
@@ -139,8 +139,8 @@ struct Avx2Lanes {
 
     /// The rows' circles are first copied into one list, so that there is one loop's end to mispredict.
     template <class RunAt>
-    [[gnu::target("avx2")]] static LaneHits test_fan(const CircleColumns& columns, const Fan& fan, float slack,
-                                                     std::int32_t rows, const RunAt& run_at) {
+    [[gnu::target("avx2")]] static LaneHits test_fan(const CircleColumns& columns, const Fan& fan,
+                                                     float slack, std::int32_t rows, const RunAt& run_at) {
         constexpr std::uint32_t room = 64;
         std::array<float, room + count> xs, zs, limits;
         std::uint32_t listed = 0;
@@ -166,8 +166,10 @@ struct Avx2Lanes {
             } while (slot < end);
         }
         test_listed();
-        return {static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(-slack), _CMP_LT_OQ))),
-                static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(slack), _CMP_LT_OQ)))};
+        return {static_cast<unsigned>(
+                    _mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(-slack), _CMP_LT_OQ))),
+                static_cast<unsigned>(
+                    _mm256_movemask_ps(_mm256_cmp_ps(gaps, _mm256_set1_ps(slack), _CMP_LT_OQ)))};
     }
 
     [[gnu::target("avx2")]] static __m256 from(const std::int32_t* numbers, std::int32_t origin) {

@@ -85,7 +85,8 @@ void turn(const SpeciesPlan& species, std::span<const Vec2> faces, std::span<Pla
     }
 }
 
-void tip(PlantFields& fields, const SpeciesPlan& species, std::span<const Vec2> leans, std::span<Plant> batch) {
+void tip(PlantFields& fields, const SpeciesPlan& species, std::span<const Vec2> leans,
+         std::span<Plant> batch) {
     const Rotation& rules = species.rules->rotation;
     const std::size_t count = batch.size();
     // A tilt points where the top leans, and its length is in degrees.
@@ -94,7 +95,8 @@ void tip(PlantFields& fields, const SpeciesPlan& species, std::span<const Vec2> 
     std::fill_n(zs.begin(), count, 0);
     if (rules.lean) {
         std::fill_n(factors.begin(), count, rules.lean->angle);
-        fields.multiply(species, batch, rules.lean->by, species.key_for(Purpose::lean), {factors.data(), count});
+        fields.multiply(species, batch, rules.lean->by, species.key_for(Purpose::lean),
+                        {factors.data(), count});
         for (std::size_t i = 0; i < count; ++i) {
             xs[i] = leans[i].x * factors[i];
             zs[i] = leans[i].z * factors[i];
@@ -120,7 +122,9 @@ void tip(PlantFields& fields, const SpeciesPlan& species, std::span<const Vec2> 
         }
     }
     const TiltCap cap(rules.max_tilt);
-    fill_each(std::span(factors).first(count), [&xs, &zs, cap](std::size_t i) { return cap.steps_per_degree({xs[i], zs[i]}); });
+    fill_each(std::span(factors).first(count), [&xs, &zs, cap](std::size_t i) {
+        return cap.steps_per_degree({xs[i], zs[i]});
+    });
     for (std::size_t i = 0; i < count; ++i) cap.round(Vec2{xs[i], zs[i]} * factors[i], batch[i]);
 }
 

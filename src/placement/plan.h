@@ -97,7 +97,9 @@ struct Layer {
     double sown = 0;  ///< Candidates per square metre.
 
     /// How far beyond an area the winners of a wave must be known, for those of the last to be.
-    [[nodiscard]] std::int32_t margin_after(int wave) const { return (wave_count - 1 - wave) * 2 * (contact + stray); }
+    [[nodiscard]] std::int32_t margin_after(int wave) const {
+        return (wave_count - 1 - wave) * 2 * (contact + stray);
+    }
     /// How far beyond an area its plants must be known, to say what became of its candidates.
     [[nodiscard]] std::int32_t tally_margin() const { return std::max(stray, contact); }
     /// How far beyond an area candidates are sown.

@@ -38,7 +38,7 @@ CircleSurvey survey_circles(std::span<const Circle> circles) {
 
 }  // namespace
 
-void Quadtree::lay_out_levels(std::span<const Circle> circles) {
+void Quadtree::lay_out_levels(std::span<const Circle> circles, std::size_t queries) {
     const auto [low, high, largest, radii] = survey_circles(circles);
     origin_ = low;
 
@@ -46,7 +46,8 @@ void Quadtree::lay_out_levels(std::span<const Circle> circles) {
     const auto count = static_cast<std::int64_t>(circles.size());
     const std::int64_t width = std::int64_t{high.x} - low.x, depth = std::int64_t{high.z} - low.z;
     std::int64_t side = 4 * std::min<std::int64_t>(largest, 3 * radii / (2 * count)) + 4;
-    while ((width / side + 1) * (depth / side + 1) > 2 * count) side += side / 4;
+    while ((width / side + 1) * (depth / side + 1) > 2 * count + static_cast<std::int64_t>(queries / 2))
+        side += side / 4;
 
     std::uint32_t squares = 0;
     for (; levels_.empty() || levels_.back().fits < largest; side *= level_ratio) {
@@ -70,7 +71,8 @@ void Quadtree::find_squares(std::span<const Circle> circles) {
             std::int32_t most = -1;
             for (std::size_t i = 0; i < circles.size(); ++i) {
                 const std::int32_t radius = circles[i].radius;
-                const std::uint32_t square = level.first + level.square(circles[i].z - origin.z) * level.columns +
+                const std::uint32_t square = level.first +
+                                             level.square(circles[i].z - origin.z) * level.columns +
                                              level.square(circles[i].x - origin.x);
                 squares[i] = radius > too_small ? square : squares[i];
                 most = std::max(most, radius <= level.fits ? radius : -1);
@@ -82,10 +84,10 @@ void Quadtree::find_squares(std::span<const Circle> circles) {
     std::erase_if(levels_, [](const Level& level) { return level.largest < 0; });
 }
 
-void Quadtree::build(std::span<const Circle> circles) {
+void Quadtree::build(std::span<const Circle> circles, std::size_t queries) {
     levels_.clear();
     if (circles.empty()) return;
-    lay_out_levels(circles);
+    lay_out_levels(circles, queries);
     find_squares(circles);
 
     // A counting sort, in passes that each do one thing: the processor overlaps those best.
@@ -109,6 +111,37 @@ void Quadtree::build(std::span<const Circle> circles) {
         radius[slot] = static_cast<float>(circle.radius);
         rank[slot] = circle.rank;
     }
+    pad(count);
+}
+
+void Quadtree::erase(std::span<const std::uint8_t> marks) {
+    if (empty()) return;
+    const auto count = static_cast<std::uint32_t>(marks.size());
+    slots_.resize(count + 1);
+    std::uint32_t *const new_indices = squares_.data(), *const new_slots = slots_.data(),
+                         *const index = index_.data();
+    for (std::uint32_t i = 0, kept = 0; i < count; ++i) {
+        new_indices[i] = kept;
+        kept += marks[i] == 0;
+    }
+    std::int32_t *const x = x_.data(), *const z = z_.data();
+    float* const radius = radius_.data();
+    std::uint32_t kept = 0;
+    for (std::uint32_t slot = 0; slot < count; ++slot) {
+        const std::uint32_t i = index[slot];
+        new_slots[slot] = kept;
+        x[kept] = x[slot];
+        z[kept] = z[slot];
+        radius[kept] = radius[slot];
+        index[kept] = new_indices[i];
+        kept += marks[i] == 0;
+    }
+    new_slots[count] = kept;
+    for (std::uint32_t& start : starts_) start = new_slots[start];
+    pad(kept);
+}
+
+void Quadtree::pad(std::uint32_t count) {
     const Point origin = origin_;
     std::fill_n(&x_[count], padding, origin.x);
     std::fill_n(&z_[count], padding, origin.z);

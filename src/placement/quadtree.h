@@ -52,8 +52,12 @@ public:
 
     explicit Quadtree(Kernel kernel = Kernel::fastest) : kernel_(kernel) {}
 
-    /// Replaces the content. Radii are below 2^24.
-    void build(std::span<const Circle> circles);
+    /// Replaces the content. Radii are below 2^24. A tree that expects many queries is cut finer.
+    void build(std::span<const Circle> circles, std::size_t queries = 0);
+
+    /// Removes the marked circles, for much less than `build` costs. The rest are numbered as if they had
+    /// been erased from the list, and lose their ranks.
+    void erase(std::span<const std::uint8_t> marks);
 
     [[nodiscard]] bool empty() const { return levels_.empty(); }
 
@@ -123,7 +127,8 @@ private:
         return {x_[slot], z_[slot], static_cast<std::int32_t>(radius_[slot]), rank_[slot]};
     }
 
-    void lay_out_levels(std::span<const Circle> circles);
+    void lay_out_levels(std::span<const Circle> circles, std::size_t queries);
+    void pad(std::uint32_t count);
     void find_squares(std::span<const Circle> circles);
 
     Kernel kernel_;

@@ -1,5 +1,6 @@
 // The quadtree's batch queries, once for each kernel.
 #include <bit>
+#include <numeric>
 
 #include "placement/lanes.h"
 #include "placement/quadtree.h"
@@ -21,10 +22,12 @@ public:
 
     void mark_outranked(const Quadtree::TieBreak& gives_way, std::span<std::uint8_t> marks) const {
         const auto query_at = [columns = columns_](std::uint32_t i) {
-            return Circle{columns.x[i], columns.z[i], static_cast<std::int32_t>(columns.radius[i]), columns.rank[i]};
+            return Circle{columns.x[i], columns.z[i], static_cast<std::int32_t>(columns.radius[i]),
+                          columns.rank[i]};
         };
         mark<true>(marks.size(), query_at,
-                   [&, out = marks.data(), index = tree_.index_.data()](std::uint32_t slot, bool surely, bool maybe) {
+                   [&, out = marks.data(), index = tree_.index_.data()](std::uint32_t slot, bool surely,
+                                                                        bool maybe) {
                        out[index[slot]] = surely != maybe ? outranked_exactly(slot, gives_way) : surely;
                    });
     }
@@ -41,13 +44,15 @@ public:
                 });
                 const std::uint32_t* const starts = &tree_.starts_[level.first];
                 for (std::uint32_t i = 0; i < count; ++i) {
-                    const auto run_at = [&, corner = starts + windows.corner[i], width = windows.width[i]](std::int32_t row) {
+                    const auto run_at = [&, corner = starts + windows.corner[i],
+                                         width = windows.width[i]](std::int32_t row) {
                         return SlotRun{corner[row * level.columns], corner[row * level.columns + width]};
                     };
-                    const LaneHits hits = Lanes::test_fan(columns, chunk[i], fan_slack(chunk[i], level.largest),
-                                                          windows.depth[i], run_at);
+                    const LaneHits hits = Lanes::test_fan(
+                        columns, chunk[i], fan_slack(chunk[i], level.largest), windows.depth[i], run_at);
                     const unsigned doubts = hits.maybe & ~hits.sure;
-                    out[i] |= static_cast<std::uint8_t>(hits.sure | (doubts != 0 ? settle(chunk[i], doubts) : 0));
+                    out[i] |=
+                        static_cast<std::uint8_t>(hits.sure | (doubts != 0 ? settle(chunk[i], doubts) : 0));
                 }
             }
         });
@@ -80,18 +85,41 @@ private:
         }
     }
 
+    /// Lists the queries that may have circles under them, and returns how many they are.
+    std::uint32_t list_busy(const Quadtree::Level& level, std::uint32_t count, const Windows& windows,
+                            std::array<std::uint32_t, chunk_size>& busy) const {
+        const std::uint32_t* const starts = &tree_.starts_[level.first];
+        const std::int64_t squares = std::int64_t{level.columns} * level.rows;
+        if (std::int64_t{4} * (starts[squares] - starts[0]) > squares) {
+            std::iota(busy.begin(), busy.end(), 0);
+            return count;
+        }
+        std::uint32_t listed = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const std::uint32_t *top = starts + windows.corner[i],
+                                *bottom = top + (windows.depth[i] - 1) * level.columns;
+            const std::int32_t width = windows.width[i];
+            busy[listed] = i;
+            listed +=
+                ((top[width] - top[0]) | (bottom[width] - bottom[0]) | (windows.depth[i] - 1) >> 1) != 0;
+        }
+        return listed;
+    }
+
     /// Calls `take` with each query's index, whether it surely meets a circle, and whether it may. If
     /// `ranked`, the queries are the tree's own slots.
     template <bool ranked, class QueryAt, class Take>
     void mark(std::size_t size, const QueryAt query_at, const Take& take) const {
         const CircleColumns columns = columns_;
         Windows windows;
+        std::array<std::uint32_t, chunk_size> busy;
         for_each_chunk(size, [&](std::uint32_t first, std::uint32_t count) {
             std::array<LaneHits, chunk_size> hits{};
             for (const Quadtree::Level level : tree_.levels_) {
                 find_windows(level, count, windows, [=](std::uint32_t i) { return query_at(first + i); });
                 const std::uint32_t* const starts = &tree_.starts_[level.first];
-                for (std::uint32_t i = 0; i < count; ++i) {
+                const std::uint32_t left = list_busy(level, count, windows, busy);
+                for (const std::uint32_t i : std::span(busy).first(left)) {
                     const Circle query = query_at(first + i);
                     LaneHits all = hits[i];
                     // Lanes past the end of a row's run hold other circles or padding, and do no harm.
@@ -101,7 +129,8 @@ private:
                         do {
                             const LaneHits some = Lanes::template test<ranked>(columns, slot, query);
                             all.sure |= some.sure;
-                            all.maybe |= ranked ? some.maybe & ~(1U << std::min(first + i - slot, 31U)) : some.maybe;
+                            all.maybe |=
+                                ranked ? some.maybe & ~(1U << std::min(first + i - slot, 31U)) : some.maybe;
                             slot += Lanes::count;
                         } while (slot < row[windows.width[i]]);
                     };
@@ -128,7 +157,8 @@ private:
         bool found = false;
         tree_.for_each_slot(circle, [&](std::uint32_t slot) {
             if (slot == self || tree_.rank_[slot] < circle.rank) return;
-            found = found || tree_.rank_[slot] > circle.rank || gives_way(tree_.index_[self], tree_.index_[slot]);
+            found =
+                found || tree_.rank_[slot] > circle.rank || gives_way(tree_.index_[self], tree_.index_[slot]);
         });
         return found;
     }
@@ -138,7 +168,8 @@ private:
         unsigned overlapping = 0;
         for (; doubts != 0; doubts &= doubts - 1) {
             const auto index = static_cast<unsigned>(std::countr_zero(doubts));
-            if (overlaps_exactly({fan.place(index).x, fan.place(index).z, fan.radius})) overlapping |= 1U << index;
+            if (overlaps_exactly({fan.place(index).x, fan.place(index).z, fan.radius}))
+                overlapping |= 1U << index;
         }
         return overlapping;
     }

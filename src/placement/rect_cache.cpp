@@ -3,8 +3,9 @@
 namespace vegbake::impl {
 
 void append_rest(const Rect& rect, const Rect& hole, std::vector<Rect>& out) {
-    for (const Rect& side : {Rect{rect.x0, rect.z0, rect.x1, hole.z0}, Rect{rect.x0, hole.z0, hole.x0, hole.z1},
-                             Rect{hole.x1, hole.z0, rect.x1, hole.z1}, Rect{rect.x0, hole.z1, rect.x1, rect.z1}}) {
+    for (const Rect& side :
+         {Rect{rect.x0, rect.z0, rect.x1, hole.z0}, Rect{rect.x0, hole.z0, hole.x0, hole.z1},
+          Rect{hole.x1, hole.z0, rect.x1, hole.z1}, Rect{rect.x0, hole.z1, rect.x1, rect.z1}}) {
         if (!side.empty()) out.push_back(side);
     }
 }

@@ -51,7 +51,8 @@ public:
     /// Finds or adds one.
     std::shared_ptr<Entry> entry(const Key& key) {
         const std::lock_guard lock(mutex_);
-        const auto found = std::find_if(kept_.begin(), kept_.end(), [&](const Kept& kept) { return kept.key == key; });
+        const auto found =
+            std::find_if(kept_.begin(), kept_.end(), [&](const Kept& kept) { return kept.key == key; });
         Kept& kept = found != kept_.end() ? *found : add(key);
         kept.used_at = ++clock_;
         return kept.entry;
@@ -78,7 +79,8 @@ public:
         };
         const std::lock_guard lock(mutex_);
         for (auto kept = kept_.rbegin(); kept != kept_.rend() && !missing.empty(); ++kept) {
-            if (kept->key.signature == signature && !intersection(kept->key.rect, rect).empty()) take_from(*kept);
+            if (kept->key.signature == signature && !intersection(kept->key.rect, rect).empty())
+                take_from(*kept);
         }
         for (const Rect& wanted : joined(missing, margin)) take_from(add({signature, wanted}));
         return parts;
@@ -110,14 +112,15 @@ private:
 
     void charge(const Entry& entry, std::size_t bytes) {
         const std::lock_guard lock(mutex_);
-        const auto found =
-            std::find_if(kept_.rbegin(), kept_.rend(), [&](const Kept& kept) { return kept.entry.get() == &entry; });
+        const auto found = std::find_if(kept_.rbegin(), kept_.rend(),
+                                        [&](const Kept& kept) { return kept.entry.get() == &entry; });
         if (found == kept_.rend()) return;
         found->bytes = bytes + sizeof(Entry) + sizeof(Kept);
         used_ += found->bytes;
         while (used_ > budget_ || kept_.size() > most_entries) {
-            const auto oldest = std::min_element(kept_.begin(), kept_.end(),
-                                                 [](const Kept& a, const Kept& b) { return a.used_at < b.used_at; });
+            const auto oldest =
+                std::min_element(kept_.begin(), kept_.end(),
+                                 [](const Kept& a, const Kept& b) { return a.used_at < b.used_at; });
             used_ -= oldest->bytes;
             kept_.erase(oldest);
         }

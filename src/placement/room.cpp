@@ -28,18 +28,19 @@ Circle Room::circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Poin
             plan.grown(clash == Clash::crown ? plan.rules->radius : plan.rules->trunk_radius, scale)};
 }
 
-Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
+Room::Room(const Plan& plan, const Layer& layer, std::span<const Stem> earlier,
            std::span<const Candidate> candidates)
     : plan_(plan), layer_(layer), earlier_(earlier), candidates_(candidates) {
     obstacles_[earlier_trunks].clash = Clash::trunk;
     obstacles_[own_keys].clash = obstacles_[earlier_keys].clash = Clash::key;
-    for_each_batch(earlier, [&](std::span<const Plant> batch) {
+    for_each_batch(earlier, [&](std::span<const Stem> batch) {
         const Species& species = plan.world->species[batch[0].species];
         const auto add_to = [&](Obstacles& obstacles) {
             const std::size_t before = obstacles.circles.size();
             obstacles.circles.resize(before + batch.size());
             for (std::size_t i = 0; i < batch.size(); ++i) {
-                Circle circle = circle_of(obstacles.clash, batch[0].species, batch[i].scale, batch[i].position());
+                Circle circle =
+                    circle_of(obstacles.clash, batch[0].species, batch[i].scale, batch[i].position());
                 circle.rank = static_cast<std::int32_t>(&batch[i] - earlier.data());
                 obstacles.circles[before + i] = circle;
             }
@@ -47,12 +48,16 @@ Room::Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
         add_to(obstacles_[species.tier == layer.tier ? earlier_crowns : earlier_trunks]);
         if (species.harvest && layer.bulk.key_cell > 0) add_to(obstacles_[earlier_keys]);
     });
-    for (Obstacles& obstacles : obstacles_) obstacles.tree.build(obstacles.circles);
+    for (Obstacles& obstacles : obstacles_) obstacles.tree.build(obstacles.circles, candidates.size());
 }
 
-void Room::stand(std::span<const Circle> places) {
+void Room::stand(std::span<const Circle> places, Quadtree* ready) {
     standing_ = places;
-    obstacles_[own_crowns].tree.build(places);
+    if (ready != nullptr) {
+        std::swap(obstacles_[own_crowns].tree, *ready);
+    } else {
+        obstacles_[own_crowns].tree.build(places);
+    }
     if (layer_.bulk.key_cell == 0) return;
     circles_.clear();
     for (const Circle& place : places)
@@ -79,7 +84,8 @@ void Room::keep_free(Buffer<Circle>& places, std::span<const Candidate> sized) {
     }
 }
 
-void Room::mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
+void Room::mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners,
+                      std::span<std::uint8_t> masks) {
     for (const Obstacles& obstacles : obstacles_) {
         if (obstacles.tree.empty()) continue;
         if (obstacles.clash == Clash::key) {
@@ -94,8 +100,8 @@ void Room::mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners,
     }
 }
 
-void Room::mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans, std::span<const std::int32_t> owners,
-                           std::span<std::uint8_t> masks) {
+void Room::mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans,
+                           std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
     circles_.clear();
     for (std::uint32_t i = 0; i < fans.size(); ++i) {
         const SpeciesId species = candidates_[owners[i]].species;
@@ -109,7 +115,8 @@ void Room::mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans, std:
     marks_.resize(circles_.size());
     keys.mark_overlapping(circles_, marks_);
     for (std::size_t i = 0; i < circles_.size(); ++i)
-        masks[circles_[i].rank / Fan::size] |= static_cast<std::uint8_t>(marks_[i] << circles_[i].rank % Fan::size);
+        masks[circles_[i].rank / Fan::size] |=
+            static_cast<std::uint8_t>(marks_[i] << circles_[i].rank % Fan::size);
 }
 
 Room::Blocker Room::blocker_of(const Candidate& candidate) const {
@@ -127,7 +134,7 @@ Room::Blocker Room::blocker_of(const Candidate& candidate) const {
             circle_of(obstacles.clash, candidate.species, candidate.scale, candidate.at),
             [&](std::uint32_t i) {
                 obstacles.circles.empty() ? consider(candidates_[standing_[i].rank])
-                                         : consider(earlier_[obstacles.circles[i].rank]);
+                                          : consider(earlier_[obstacles.circles[i].rank]);
             });
         if (!largest) continue;
         const auto [radius, x, z, species] = *largest;

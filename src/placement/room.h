@@ -20,11 +20,12 @@ class Room {
 public:
     /// `earlier` holds the plants of earlier layers, and the hand-placed ones. A place, below, is the circle
     /// of one of the `candidates`, with that candidate's index for a rank.
-    Room(const Plan& plan, const Layer& layer, std::span<const Plant> earlier,
+    Room(const Plan& plan, const Layer& layer, std::span<const Stem> earlier,
          std::span<const Candidate> candidates);
 
     /// Makes these the places of the layer's own standing plants. They must outlive the next call.
-    void stand(std::span<const Circle> places);
+    /// If there is a tree of them `ready`, it is taken in exchange for a spare one.
+    void stand(std::span<const Circle> places, Quadtree* ready);
 
     /// Keeps the places that are free. Each has the scale of the one of `sized` that its rank indexes.
     void keep_free(Buffer<Circle>& places, std::span<const Candidate> sized);
@@ -48,17 +49,18 @@ private:
     struct Obstacles {
         Clash clash = Clash::crown;
         Quadtree tree;
-        Buffer<Circle> circles;  ///< Each has its index among the earlier plants for a rank. Empty for the layer's own.
+        Buffer<Circle>
+            circles;  ///< Each has its index among the earlier plants for a rank. Empty for the layer's own.
     };
 
     [[nodiscard]] Circle circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const;
 
-    void mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans, std::span<const std::int32_t> owners,
-                         std::span<std::uint8_t> masks);
+    void mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans,
+                         std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
 
     const Plan& plan_;
     const Layer& layer_;
-    std::span<const Plant> earlier_;
+    std::span<const Stem> earlier_;
     std::span<const Candidate> candidates_;
     std::span<const Circle> standing_;
     std::array<Obstacles, 5> obstacles_;

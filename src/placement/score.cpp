@@ -22,9 +22,11 @@ Scorer::Scorer(const Plan& plan, FieldSampler& sampler, const Rect& ground)
 void Scorer::close_gaps() {
     if (lost_ == 0) return;
     std::uint32_t* const living = indices_.data();
-    double *const draws = draws_.data(), *const chances = chances_.data(), *const viabilities = viabilities_.data();
+    double *const draws = draws_.data(), *const chances = chances_.data(),
+                  *const viabilities = viabilities_.data();
     Candidate* const batch = batch_.data();
-    const std::size_t kept = list_where(batch_.size(), living, [draws](std::size_t i) { return !std::isnan(draws[i]); });
+    const std::size_t kept =
+        list_where(batch_.size(), living, [draws](std::size_t i) { return !std::isnan(draws[i]); });
     for (std::size_t i = 0; i < kept; ++i) {
         const std::uint32_t from = living[i];
         batch[i] = batch[from];
@@ -64,7 +66,8 @@ void Scorer::drop_unlucky(Outcome outcome) {
 
 void Scorer::draw_ages(const SpeciesPlan& species) {
     const Species& rules = *species.rules;
-    const Range ages = lone_ages(rules, species.steps), shares{ages.low / rules.age.max, ages.high / rules.age.max};
+    const Range ages = lone_ages(rules, species.steps),
+                shares{ages.low / rules.age.max, ages.high / rules.age.max};
     const std::span<Candidate> batch = batch_;
     factors_.resize(batch.size());
     double* const age_draws = factors_.data();
@@ -121,16 +124,20 @@ void Scorer::grow(const SpeciesPlan& species) {
     fields_.multiply(species, batch_, rules.scale.by, species.key_for(Purpose::scale), factors_);
     const std::span<Candidate> batch = batch_;
     double* const scales = factors_.data();
-    for (std::size_t i = 0; i < batch.size(); ++i) scales[i] *= species.scale_by_age(batch[i].age, size_draw(batch[i].id));
-    // The codes go through memory as wide numbers, since narrow ones would make the loop too long to vectorise.
+    for (std::size_t i = 0; i < batch.size(); ++i)
+        scales[i] *= species.scale_by_age(batch[i].age, size_draw(batch[i].id));
+    // The codes go through memory as wide numbers, since narrow ones would make the loop too long to
+    // vectorise.
     std::array<std::uint64_t, longest_batch> codes;
-    fill_each(std::span(codes).first(batch.size()), [scales, range = species.scales, unit = species.scale_unit](std::size_t i) {
-        return wide_scale_code(min_of(max_of(scales[i], range.low), range.high), unit);
-    });
+    fill_each(std::span(codes).first(batch.size()),
+              [scales, range = species.scales, unit = species.scale_unit](std::size_t i) {
+                  return wide_scale_code(min_of(max_of(scales[i], range.low), range.high), unit);
+              });
     std::uint32_t* const radii = indices_.data();
-    fill_each(std::span(radii, batch.size()), [&codes, radius = rules.radius, unit = species.scale_unit](std::size_t i) {
-        return grown_radius(radius, codes[i], unit);
-    });
+    fill_each(std::span(radii, batch.size()),
+              [&codes, radius = rules.radius, unit = species.scale_unit](std::size_t i) {
+                  return grown_radius(radius, codes[i], unit);
+              });
     for (std::size_t i = 0; i < batch.size(); ++i) {
         batch[i].scale = static_cast<std::uint16_t>(codes[i]);
         batch[i].radius = static_cast<std::int32_t>(radii[i]);
@@ -176,7 +183,8 @@ void Scorer::score_and_grow(Buffer<Candidate>& candidates, std::size_t first, Ta
         }
         fields_.move_to(batch);
         batch_ground_ = fields_.sampler().bounds();
-        ensure(intersection(batch_ground_, ground_) == batch_ground_, "a candidate lies beyond its layer's margin");
+        ensure(intersection(batch_ground_, ground_) == batch_ground_,
+               "a candidate lies beyond its layer's margin");
 
         score(species);
         grow(species);

@@ -18,7 +18,9 @@ struct SowingSquare {
     [[nodiscard]] std::uint32_t count(double per_square_metre) const {
         return static_cast<std::uint32_t>(std::min(per_square_metre * square_metres + unit_high(hash), 4e9));
     }
-    [[nodiscard]] int index_in_cell() const { return (corner.z >> sowing_shift & 3) * 4 + (corner.x >> sowing_shift & 3); }
+    [[nodiscard]] int index_in_cell() const {
+        return (corner.z >> sowing_shift & 3) * 4 + (corner.x >> sowing_shift & 3);
+    }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
     [[nodiscard]] Point place(std::uint64_t id) const {
         constexpr std::uint64_t mask = (1 << sowing_shift) - 1;
@@ -92,7 +94,8 @@ private:
 
     /// False if it would take long to tell.
     [[nodiscard]] bool is_barren(const Rect& ground) const {
-        const Rect inside = intersection(ground, fields_.world().terrain.bounds), cells = grid_cover(inside, cell_shift);
+        const Rect inside = intersection(ground, fields_.world().terrain.bounds),
+                   cells = grid_cover(inside, cell_shift);
         bool barren = cells.width() * cells.depth() <= 25;
         for_each_cell(barren ? inside : Rect{}, [&](Cell cell) {
             barren = barren && chances_in_cell(fields_, *species_.rules, cell) == SquareChances{};
@@ -107,7 +110,8 @@ private:
 
     void sow_square(const SowingSquare square, std::uint32_t count, double chance) {
         // Rounded up: one that is scored for nothing is merely lost there.
-        const auto draws_with_hope = static_cast<std::uint32_t>(std::min(chance / species_.sown_share, 1.0) * life_draws + 1);
+        const auto draws_with_hope =
+            static_cast<std::uint32_t>(std::min(chance / species_.sown_share, 1.0) * life_draws + 1);
         ids_.resize(count + 1);
         std::uint64_t* const ids = ids_.data();
         std::uint32_t hopeful = 0;
@@ -153,16 +157,20 @@ void sow_lone(const Fields& fields, const SpeciesPlan& species, const Rect& area
               Buffer<Candidate>& out) {
     if (species.lone() > 0) Sower(fields, species, area, tally, out).sow_lone(species.sown * species.lone());
     if (species.capped > 0 && tally.fates == nullptr) {
-        for_each_square(species.key_for(Purpose::capped), intersection(area, tally.area), [&](const SowingSquare& square) {
-            const Point at = square.place(square.id(0));
-            if (area.contains(at)) tally.lose(species.id, at, {Outcome::Kind::capped}, square.count(species.capped));
-        });
+        for_each_square(species.key_for(Purpose::capped), intersection(area, tally.area),
+                        [&](const SowingSquare& square) {
+                            const Point at = square.place(square.id(0));
+                            if (area.contains(at))
+                                tally.lose(species.id, at, {Outcome::Kind::capped},
+                                           square.count(species.capped));
+                        });
     }
 }
 
 void sow_groves(const Fields& fields, const SpeciesPlan& species, const Rect& area, const Tally& tally,
                 Buffer<Candidate>& out) {
-    if (species.lone() < 1) Sower(fields, species, area, tally, out).sow_groves(species.sown * (1 - species.lone()));
+    if (species.lone() < 1)
+        Sower(fields, species, area, tally, out).sow_groves(species.sown * (1 - species.lone()));
 }
 
 }  // namespace vegbake::impl

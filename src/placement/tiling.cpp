@@ -6,7 +6,10 @@ namespace {
 constexpr int widest_block_shift = cell_shift + 6;
 
 // A block of fewer candidates is mostly overhead, and one of more leaves the processor's cache.
-constexpr double few_candidates = 4'000, many_candidates = 600'000;
+constexpr double few_candidates = 4'000, many_candidates = 200'000;
+
+/// A few rows of blocks must fit in the forest's memory.
+constexpr double many_in_a_row = 12e6;
 
 /// Distances are made in tiles, and so read the plants of earlier tiers up to this much further.
 constexpr std::int32_t field_tile = 2 * cell_units;
@@ -40,10 +43,12 @@ int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
         const double doubled = candidates_in(layer.sown, shift + 1);
         const std::int64_t side = std::int64_t{1} << shift;
         if (doubled <= 4 * few_candidates) return true;
-        if (doubled > many_candidates) return false;
+        if (doubled > many_candidates ||
+            doubled * static_cast<double>(ground.width() / (2 * side)) > many_in_a_row)
+            return false;
         // Threads need several blocks to share.
         const double blocks = layer.sown * hectares(ground) * 10'000 / doubled;
-        return side < std::int64_t{24} * layer.margin() && (workers == 1 || blocks >= 2 * workers);
+        return side < std::int64_t{12} * layer.margin() && (workers == 1 || blocks >= 2 * workers);
     };
     while (shift < widest_block_shift && pays_to_double()) ++shift;
     return shift;
@@ -63,12 +68,14 @@ Rect sight_of_fields(const Fields& fields, const Layer& layer, const Rect& groun
             const auto* distance = std::get_if<PlantDistanceField>(&source);
             if (distance != nullptr && distance->species == id)
                 metres = std::max(metres.value_or(0), distance->limit);
-            through_grids = through_grids || (fields.reads_plants(field) && (std::holds_alternative<EdgeField>(source) ||
-                                                                           std::holds_alternative<DistanceField>(source)));
+            through_grids = through_grids ||
+                            (fields.reads_plants(field) && (std::holds_alternative<EdgeField>(source) ||
+                                                            std::holds_alternative<DistanceField>(source)));
         }
     }
     if (!metres) return {};
-    return grown(whole_cells(ground), to_units_up(std::min(*metres, 8192.0)) + 1 + (through_grids ? field_tile : 0));
+    return grown(whole_cells(ground),
+                 to_units_up(std::min(*metres, 8192.0)) + 1 + (through_grids ? field_tile : 0));
 }
 
 }  // namespace

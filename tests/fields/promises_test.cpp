@@ -279,14 +279,12 @@ TEST_CASE("a species' chance never exceeds its bound and the bound often rules g
                 least = std::min(least, presence[i] * viability[i]);
                 most = std::max(most, presence[i] * viability[i]);
             }
-            const double bound = chances_in_cell(fields, all[id], cell_at(corner))[(square.z & 3) * 4 + (square.x & 3)];
+            const double bound =
+                chances_in_cell(fields, all[id], cell_at(corner))[(square.z & 3) * 4 + (square.x & 3)];
             const Interval habitat = bound_habitat(fields, all[id], box_around(area, 0));
             barren += most == 0 ? 1 : 0;
             ruled_out += bound == 0 ? 1 : 0;
-            lies += most > std::min(bound, habitat.high) ||
-                            (least == 0 && habitat.low == 1)
-                        ? 1
-                        : 0;
+            lies += most > std::min(bound, habitat.high) || (least == 0 && habitat.low == 1) ? 1 : 0;
         }
     }
     CHECK(lies == 0);
