@@ -18,7 +18,14 @@ class Bounder {
 public:
     /// Each distance tries several boxes, so `distances` limits how deep they are followed.
     Bounder(Fields::State& shared, const Box& box, int distances = 2)
-        : shared_(shared), box_(box), distances_(distances) {}
+        : shared_(shared), box_(box), distances_(distances) {
+        known_.reserve(16);
+    }
+
+    void move_to(const Box& box) {
+        box_ = box;
+        known_.clear();
+    }
 
     Interval field(FieldId id) {
         for (const auto& [known, interval] : known_) {
@@ -100,16 +107,17 @@ private:
     }
 
     Interval bound(FieldId, const Expression& expression) {
-        std::vector<Interval> stack;
         for (const Instruction& step : expression.program) {
             const auto count = static_cast<std::size_t>(operand_count(step.operation));
-            const Interval result = count > 0 ? bound_operation(step.operation, std::span(stack).last(count))
+            const Interval result = count > 0 ? bound_operation(step.operation, std::span(stack_).last(count))
                                     : step.operation == Operation::field ? field(step.field)
                                                                          : exactly(step.constant);
-            stack.resize(stack.size() - count);
-            stack.push_back(result);
+            stack_.resize(stack_.size() - count);
+            stack_.push_back(result);
         }
-        return stack.back();
+        const Interval result = stack_.back();
+        stack_.pop_back();
+        return result;
     }
 
     Interval bound(FieldId id, const DistanceField& distance) {
@@ -134,12 +142,23 @@ private:
     Box box_;
     int distances_;
     std::vector<std::pair<FieldId, Interval>> known_;
+    std::vector<Interval> stack_;  ///< Of the expressions under way.
 };
 
 }  // namespace
 
 Interval bound_field(const Fields& fields, FieldId field, const Box& box) {
     return Bounder(fields.state(), box).field(field);
+}
+
+std::vector<Interval> bound_field(const Fields& fields, FieldId field, std::span<const Box> boxes) {
+    Bounder bounder(fields.state(), {});
+    std::vector<Interval> intervals(boxes.size());
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        bounder.move_to(boxes[i]);
+        intervals[i] = bounder.field(field);
+    }
+    return intervals;
 }
 
 Interval bound_habitat(const Fields& fields, const Species& species, const Box& box) {

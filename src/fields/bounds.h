@@ -15,6 +15,7 @@ constexpr double least_sampled_distance(double metres) {
 }
 
 Interval bound_field(const Fields& fields, FieldId field, const Box& box);
+std::vector<Interval> bound_field(const Fields& fields, FieldId field, std::span<const Box> boxes);
 
 /// Whether presence and viability are both above 0: nowhere if `high` is 0, and everywhere if `low` is 1.
 Interval bound_habitat(const Fields& fields, const Species& species, const Box& box);

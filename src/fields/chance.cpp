@@ -15,21 +15,26 @@ Rect square_of(Cell cell, int index) {
     return grid_square(4 * cell.x + index % 4, 4 * cell.z + index / 4, sowing_shift);
 }
 
+std::array<Box, 16> squares_of(Cell cell) {
+    std::array<Box, 16> boxes;
+    for (int index = 0; index < 16; ++index) boxes[index] = box_of_points(square_of(cell, index));
+    return boxes;
+}
+
 /// A distance changes no faster than the place does, so a few samples bound it wherever the square
 /// is surely outside its target.
 void tighten_distances(const Fields& fields, FieldId id, Cell cell, CellBounds& bounds) {
     constexpr std::int32_t step = 1 << (sowing_shift - 2);
-    const std::vector<FieldId>& parts = fields.state().distance_parts[id];
+    std::array<bool, 16> may_touch{};
+    for (const FieldId part : fields.state().distance_parts[id]) {
+        const std::vector<Interval> values = bound_field(fields, part, squares_of(cell));
+        for (int index = 0; index < 16; ++index) may_touch[index] = may_touch[index] || !(values[index].high < 0.5);
+    }
     std::vector<int> squares;
     std::vector<Point> points;
     for (int index = 0; index < 16; ++index) {
+        if (may_touch[index]) continue;
         const Rect square = square_of(cell, index);
-        const auto misses = [&](FieldId part) {
-            return bound_field(fields, part, box_of_points(square)).high < 0.5;
-        };
-        if (bounds.squares[index].low == bounds.squares[index].high ||
-            !std::all_of(parts.begin(), parts.end(), misses))
-            continue;
         squares.push_back(index);
         for (int i = 0; i < 16; ++i)
             points.push_back({square.x0 + i % 4 * step + step / 2, square.z0 + i / 4 * step + step / 2});
@@ -49,12 +54,13 @@ void tighten_distances(const Fields& fields, FieldId id, Cell cell, CellBounds& 
 CellBounds bound_cell(const Fields& fields, FieldId id, Cell cell) {
     CellBounds bounds{bound_field(fields, id, box_of_points(bounds_of(cell)))};
     if (bounds.whole.low >= bounds.whole.high) return bounds;
-    bounds.squares.resize(16);
-    for (int index = 0; index < 16; ++index)
-        bounds.squares[index] = bound_field(fields, id, box_of_points(square_of(cell, index)));
     const Fields::State& shared = fields.state();
-    if (!shared.distance_parts[id].empty() && !shared.reads_plants[id])
+    if (!shared.distance_parts[id].empty() && !shared.reads_plants[id]) {
+        bounds.squares.assign(16, bounds.whole);
         tighten_distances(fields, id, cell, bounds);
+    } else {
+        bounds.squares = bound_field(fields, id, squares_of(cell));
+    }
     return bounds;
 }
 

@@ -90,9 +90,10 @@ void extend_distances(FieldSampler& sampler, const Zone& zone, const DistanceLev
     const double spacing = spacing_of(level.shift);
     const std::int32_t cap =
         4 * ceil_to_int(level.to / spacing / 4) + 3;  // Rounded, so that limits share tiles.
-    const BuildTile build = [&](const Rect& nodes) {
+    const auto build_tile = [&](const Rect& nodes) {
         return distance_tile(sampler, zone, level.shift, static_cast<float>(cap), nodes);
     };
+    const BuildTile build = std::cref(build_tile);
     const int cells_shift = std::max(5 - (level.shift - finest_distance_shift) / 2, 3);
     GridReader reader(
         sampler, {derive(zone_signature(sampler, zone), level.shift, cap), level.shift, cells_shift}, build);

@@ -84,18 +84,29 @@ void GridReader::find(std::span<const Point> points, GridCells& cells) {
         const GridTile& opened = tile(x, z);
         return is_uniform(opened) ? View{opened.uniform.data(), 0, 0} : View{opened.values.data(), -1, side};
     };
-    const auto fetch = [&](const auto& view_at) {
-        for (std::size_t i = 0; i < points.size(); ++i) {
-            const View view = view_at(i);
-            const float *upper = view.nodes + (found.offsets[i] & view.mask), *lower = upper + view.south;
-            std::memcpy(&cells.upper[2 * i], upper, 2 * sizeof(float));
-            std::memcpy(&cells.lower[2 * i], lower, 2 * sizeof(float));
-        }
+    const auto copy = [&cells](std::size_t i, const float* upper, const float* lower) {
+        std::memcpy(&cells.upper[2 * i], upper, 2 * sizeof(float));
+        std::memcpy(&cells.lower[2 * i], lower, 2 * sizeof(float));
     };
     const Rect tiles = grid_cover(sampler_.bounds(), grid_.shift + grid_.cells_shift);
-    if (tiles.width() == 1 && tiles.depth() == 1)
-        return fetch([only = open(tiles.x0, tiles.z0)](std::size_t) { return only; });
-    fetch([&](std::size_t i) { return views_.at(points[i], found.slots[i], open); });
+    if (tiles.width() == 1 && tiles.depth() == 1) {
+        const View only = open(tiles.x0, tiles.z0);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const float* upper = only.nodes + (found.offsets[i] & only.mask);
+            copy(i, upper, upper + only.south);
+        }
+        return;
+    }
+    // Scattered nodes are seldom in the cache, and many are fetched faster together than one by one.
+    std::array<const float*, run_length> uppers, lowers;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const View& view = views_.at(points[i], found.slots[i], open);
+        uppers[i] = view.nodes + (found.offsets[i] & view.mask);
+        lowers[i] = uppers[i] + view.south;
+        prefetch(uppers[i]);
+        prefetch(lowers[i]);
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) copy(i, uppers[i], lowers[i]);
 }
 
 double bilinear_around_holes(const Quad& quad, double across, double down) {

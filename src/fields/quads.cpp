@@ -18,20 +18,20 @@ void locate_along(const Axis axis, std::span<const Point> points, const Part& pa
 }
 
 /// A large map is seldom in the cache, and many rows are fetched faster together than one by one.
-void prefetch_rows(const Raster& raster, const LocationView at, std::size_t count, std::ptrdiff_t south) {
+template <int... steps_south>
+void prefetch_rows(const MapView& view, const LocationView at, std::size_t count) {
+    const Raster& raster = *view.raster;
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint8_t* upper =
-            raster.first + at.row[i] * raster.row_step + at.column[i] * raster.column_step;
-        prefetch(upper);
-        prefetch(upper + south);
+        const std::uint8_t* column = raster.first + at.column[i] * raster.column_step;
+        (prefetch(column + std::clamp(at.row[i] + steps_south, 0, view.axes.z.last) * raster.row_step), ...);
     }
 }
 
 void fetch_quads(const MapView& view, const LocationView at, std::size_t count, Quads& quads) {
+    prefetch_rows<0, 1>(view, at, count);
     view.read([&](const auto reader) {
         const std::ptrdiff_t east = view.axes.x.next * reader.column_step,
                              south = view.axes.z.next * reader.row_step;
-        prefetch_rows(*view.raster, at, count, south);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint8_t *upper = reader.address(at.column[i], at.row[i]), *lower = upper + south;
             quads.nw[i] = reader.decode(upper);
@@ -49,11 +49,11 @@ struct Stencils {
 };
 
 void fetch_stencils(const MapView& view, const LocationView at, std::size_t count, Stencils& stencils) {
+    prefetch_rows<-1, 0, 1, 2>(view, at, count);
     view.read(
-        [&stencils, &raster = *view.raster, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
+        [&stencils, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
             const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
-            prefetch_rows(raster, at, count, south);
-            for (std::size_t i = 0; i < count; ++i) {
+                for (std::size_t i = 0; i < count; ++i) {
                 const std::int32_t column = at.column[i], row = at.row[i];
                 const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
                 const std::uint8_t *above = row > 0 ? upper - south : upper,

@@ -119,7 +119,7 @@ Interval bound_region(Fields::State& shared, FieldId id, const RegionField& regi
         bound_by_labels(shared, region, grown(box, region.blend / 2 + 2 * spacing_of(shift)));
     if (rough.low == rough.high) return rough;
     const auto build = [&](const Rect& nodes) { return blend_tile(shared, region, shift, nodes); };
-    return bound_grid(shared, {shared.field_signatures[id], shift}, build, box).value_or(rough);
+    return bound_grid(shared, {shared.field_signatures[id], shift}, std::cref(build), box).value_or(rough);
 }
 
 void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region, std::span<double> out) {
@@ -127,7 +127,7 @@ void sample_region(FieldSampler& sampler, FieldId id, const RegionField& region,
     if (region.blend > 0) {
         const int shift = blend_shift(region.blend);
         const auto build = [&](const Rect& nodes) { return blend_tile(shared, region, shift, nodes); };
-        return sample_grid(sampler, {shared.field_signatures[id], shift}, build, out);
+        return sample_grid(sampler, {shared.field_signatures[id], shift}, std::cref(build), out);
     }
     if (const std::optional<float> label = uniform_map_value(sampler, region.labels)) {
         return std::fill(out.begin(), out.end(), *label == static_cast<float>(region.label) ? 1.0 : 0.0);

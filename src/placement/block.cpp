@@ -11,40 +11,59 @@
 namespace vegbake::impl {
 namespace {
 
+/// A species' groves or pattern in an area, sorted by the row of cells that each candidate is in.
+class SownAhead {
+public:
+    SownAhead(const Surroundings& around, const SpeciesPlan& species, const Rect& area, const Tally& tally)
+        : first_row_(cell_at({area.x0, area.z0}).z), starts_(grid_cover(area, cell_shift).depth() + 2) {
+        Buffer<Candidate> sown;
+        if (!species.rules->pattern) {
+            sow_groves(around.fields, species, area, tally, sown);
+        } else if (const auto* grid = std::get_if<Pattern::Grid>(&species.rules->pattern->layout)) {
+            sow_grid(species, *grid, area, sown);
+        } else {
+            append_within(around.rows[species.id], area, sown);
+        }
+        for (const Candidate& candidate : sown) ++starts_[cell_at(candidate.at).z - first_row_ + 2];
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        candidates_.resize(sown.size());
+        for (const Candidate& candidate : sown)
+            candidates_[starts_[cell_at(candidate.at).z - first_row_ + 1]++] = candidate;
+    }
+
+    void append_row(std::int32_t row, Buffer<Candidate>& out) const {
+        out.insert(out.end(), candidates_.begin() + starts_[row - first_row_],
+                   candidates_.begin() + starts_[row - first_row_ + 1]);
+    }
+
+private:
+    std::int32_t first_row_;
+    std::vector<std::ptrdiff_t> starts_;
+    Buffer<Candidate> candidates_;
+};
+
+/// Goes row by row of cells, so that the species find the maps in the processor's cache. A dense one
+/// goes cell by cell, since many fields are the same all over a cell.
 Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, const Rect& area,
                                 Scorer& scorer, Tally& tally) {
+    std::vector<SownAhead> ahead;
+    ahead.reserve(layer.species.size());
+    for (const SpeciesId id : layer.species) ahead.emplace_back(around, around.plan.species[id], area, tally);
+
     Buffer<Candidate> candidates;
     candidates.reserve(static_cast<std::size_t>(layer.sown * hectares(area) * 10'500) + 64);
-    const auto score_what = [&](const auto& sow) {
-        const std::size_t first = candidates.size();
-        sow();
-        scorer.score_and_grow(candidates, first, tally);
-    };
-    for (const SpeciesId id : layer.species) {
-        score_what([&, &species = around.plan.species[id]] {
-            if (!species.rules->pattern) {
-                sow_groves(around.fields, species, area, tally, candidates);
-            } else if (const auto* grid = std::get_if<Pattern::Grid>(&species.rules->pattern->layout)) {
-                sow_grid(species, *grid, area, candidates);
-            } else {
-                append_within(around.rows[id], area, candidates);
-            }
-        });
-    }
-    // Row by row of cells, so that the species find the maps in the processor's cache. A dense one goes
-    // cell by cell, since many fields are the same all over a cell.
-    const Rect cells = whole_cells(area);
-    for (std::int32_t z = cells.z0; z < cells.z1; z += cell_units) {
-        for (const SpeciesId id : layer.species) {
-            const SpeciesPlan& species = around.plan.species[id];
-            if (species.rules->pattern) continue;
-            const std::int64_t step =
-                species.sown * species.lone() * 64 * 64 >= 128 ? cell_units : cells.width();
-            for (std::int64_t x = cells.x0; x < cells.x1; x += step) {
-                const Rect patch{static_cast<std::int32_t>(x), z, static_cast<std::int32_t>(x + step),
-                                 z + cell_units};
-                score_what(
-                    [&] { sow_lone(around.fields, species, intersection(area, patch), tally, candidates); });
+    const Rect cells = grid_cover(area, cell_shift);
+    for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
+        for (std::size_t i = 0; i < ahead.size(); ++i) {
+            const SpeciesPlan& species = around.plan.species[layer.species[i]];
+            const std::int32_t step =
+                species.sown * species.lone() * 64 * 64 >= 128 ? 1 : cells.x1 - cells.x0;
+            for (std::int32_t x = cells.x0; x < cells.x1; x += step) {
+                const std::size_t first = candidates.size();
+                if (x == cells.x0) ahead[i].append_row(z, candidates);
+                const Rect patch = intersection(area, hull(bounds_of({x, z}), bounds_of({x + step - 1, z})));
+                if (!species.rules->pattern) sow_lone(around.fields, species, patch, tally, candidates);
+                scorer.score_and_grow(candidates, first, tally);
             }
         }
     }
@@ -52,7 +71,7 @@ Buffer<Candidate> sow_and_score(const Surroundings& around, const Layer& layer, 
 }
 
 /// A counting sort.
-Block in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& winners) {
+Block in_cell_order(const Rect& area, const Layer& layer, std::span<const Stem> winners) {
     std::vector<std::uint32_t> order(layer.species.back() + 1);
     for (std::uint32_t i = 0; i < layer.species.size(); ++i) order[layer.species[i]] = i;
     const Rect cells = grid_cover(area, cell_shift);
@@ -61,18 +80,15 @@ Block in_cell_order(const Rect& area, const Layer& layer, Buffer<Candidate>& win
     const auto bins = columns * static_cast<std::uint32_t>(cells.depth()) * kinds;
 
     std::vector<std::uint32_t> starts(bins + 1);
-    for (Candidate& winner : winners) {
+    const auto bin_of = [cells, columns, kinds, order = order.data()](const Stem& winner) {
         const Cell cell = cell_at(winner.at);
-        winner.tag = ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[winner.species];
-        ++starts[winner.tag + 1];
-    }
+        return ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[winner.species];
+    };
+    for (const Stem& winner : winners) ++starts[bin_of(winner) + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     Block block{cells, Buffer<Stem>(winners.size())};
     for (std::uint32_t bin = 0; bin <= bins; bin += kinds) block.starts.push_back(starts[bin]);
-    for (const Candidate& winner : winners) {
-        block.stems[starts[winner.tag]++] = {winner.at, winner.species, winner.scale, winner.age,
-                                             winner.viability};
-    }
+    for (const Stem& winner : winners) block.stems[starts[bin_of(winner)]++] = winner;
     return block;
 }
 
@@ -122,12 +138,12 @@ Block grow_block(const Surroundings& around, const Layer& layer, const Rect& are
     Buffer<Candidate> candidates = around.living && !tallied
                                        ? around.living(ground)
                                        : sow_and_score(around, layer, ground, scorer, tally);
-    if (!candidates.empty())
-        compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
+    const Buffer<Stem> winners =
+        candidates.empty() ? Buffer<Stem>() : compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
     // The last stage, dressing, waits until a cell's plants are asked for: no later layer needs it.
     sort_by_cell(tally.losses);
     tally.losses.shrink_to_fit();
-    Block block = in_cell_order(area, layer, candidates);
+    Block block = in_cell_order(area, layer, winners);
     block.losses = std::move(tally.losses);
     return block;
 }

@@ -53,6 +53,9 @@ inline constexpr std::uint32_t life_draws = 1 << 24;
 constexpr std::uint32_t life_bits(std::uint64_t id) {
     return static_cast<std::uint32_t>(id >> 28) % life_draws;
 }
+constexpr std::uint64_t with_life_bits(std::uint64_t id, std::uint32_t bits) {
+    return (id & ~(std::uint64_t{life_draws - 1} << 28)) | std::uint64_t{bits} << 28;
+}
 
 /// Where it lies in the range of its possible ages.
 constexpr double age_draw(std::uint64_t id) {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "core/vectorised.h"
+#include "placement/fans.h"
 #include "placement/room.h"
 
 namespace vegbake::impl {
@@ -16,47 +16,6 @@ std::int32_t rank_of(const Candidate& candidate) {
     const std::uint32_t size =
         (std::bit_cast<std::uint32_t>(static_cast<float>(candidate.radius + 1)) >> 16) - (127 << 7);
     return static_cast<std::int32_t>(size << 19 | std::uint32_t{candidate.age} << 11 | candidate.id >> 53);
-}
-
-/// The places that each of `some` candidates tries in one round of a wave, and a mask of those that are
-/// off the terrain. They are steps of the R2 sequence from a random start, and so cover the ground round
-/// it more evenly than random places would. The first of a wave is its home.
-void open_fans(const Plan& plan, std::span<const Candidate> candidates, std::span<const std::int32_t> some,
-               int wave, int round, Fan* fans, std::uint8_t* outside) {
-    constexpr std::uint32_t step_x = 0xc13fa9a9, step_z = 0x91e10da5;
-    std::array<std::uint32_t, Fan::size> along_x, along_z;
-    std::array<float, Fan::size> weights;
-    for (std::uint32_t index = 0; index < Fan::size; ++index) {
-        const std::uint32_t steps = round * Fan::size + index;
-        along_x[index] = steps * step_x;
-        along_z[index] = steps * step_z;
-        weights[index] = steps == 0 ? 0 : 0x1p-31F;
-    }
-    vectorised([=, species = plan.species.data(), terrain = plan.world->terrain.bounds] {
-        for (std::size_t i = 0; i < some.size(); ++i) {
-            const Candidate& candidate = candidates[some[i]];
-            const std::int32_t stray = species[candidate.species].stray;
-            const std::uint64_t start = draw(candidate.id, Draw::tries, wave);
-            Fan& fan = fans[i];
-            fan.centre = candidate.at;
-            fan.radius = candidate.radius;
-            fan.reach = stray;
-            const auto offset = [&](std::uint32_t bits, std::size_t index) {
-                return static_cast<std::int32_t>(static_cast<float>(static_cast<std::int32_t>(bits)) *
-                                                 weights[index] * static_cast<float>(stray));
-            };
-            for (std::size_t index = 0; index < Fan::size; ++index) {
-                fan.dx[index] = offset(static_cast<std::uint32_t>(start) + along_x[index], index);
-                fan.dz[index] = offset(static_cast<std::uint32_t>(start >> 32) + along_z[index], index);
-            }
-            unsigned mask = 0;
-            if (!grown(terrain, -stray).contains(fan.centre)) {
-                for (unsigned index = 0; index < Fan::size; ++index)
-                    mask |= terrain.contains(fan.place(index)) ? 0 : 1U << index;
-            }
-            outside[i] = static_cast<std::uint8_t>(mask);
-        }
-    });
 }
 
 /// Candidates stay in one list. A place is a candidate's circle somewhere, with its index for a rank.
@@ -71,10 +30,10 @@ public:
           room_(plan, layer, earlier, candidates),
           candidates_(candidates),
           waiting_(candidates.size()),
-          states_(candidates.size(), State::waits) {
+          waits_(candidates.size(), 1) {
         std::iota(waiting_.begin(), waiting_.end(), 0);
         // The room points into this, so it must not move.
-        standing_.reserve(candidates.size() + 1);
+        standing_.reserve(candidates.size());
     }
 
     /// The wave's winners will be right within `area`.
@@ -90,7 +49,7 @@ public:
         if (moved) score_claims();
         mark_losing_claims(moved);
         if (wave == 0) tree_.erase(marks_);
-        admit_winners(moved);
+        admit_winners(wave, moved);
     }
 
     void tally_losers(Tally& tally, bool alone) const {
@@ -103,11 +62,19 @@ public:
         }
     }
 
-    [[nodiscard]] bool stands(std::size_t i) const { return states_[i] == State::stands; }
+    [[nodiscard]] Buffer<Stem> winners_in(const Rect area) const {
+        Buffer<Stem> stems(standing_.size() + 1);
+        Stem* next = stems.data();
+        const std::uint8_t* const waits = waits_.data();
+        for (const Candidate& one : candidates_) {
+            *next = {one.at, one.species, one.scale, one.age, one.viability};
+            next += static_cast<int>(waits[&one - candidates_.data()] == 0) & static_cast<int>(area.contains(one.at));
+        }
+        stems.resize(next - stems.data());
+        return stems;
+    }
 
 private:
-    enum class State : std::uint8_t { waits, stands };
-
     static constexpr std::size_t fans_at_once = 128;
 
     void claim_homes() {
@@ -209,20 +176,28 @@ private:
         for (std::size_t i = 0; i < claims_.size(); ++i) marks_[i] |= key_marks[i];
     }
 
-    void admit_winners(bool moved) {
-        const auto wins = [marks = marks_.data()](const auto&, std::size_t i) { return marks[i] == 0; };
-        keep_where(claims_, wins);
-        standing_.insert(standing_.end(), claims_.begin(), claims_.end());
-        State* const states = states_.data();
-        for (const Circle& place : claims_) {
-            states[place.rank] = State::stands;
-            candidates_[place.rank].at = {place.x, place.z};
+    void admit_winners(int wave, bool moved) {
+        const std::size_t before = standing_.size();
+        standing_.resize(before + claims_.size());
+        Circle* next = standing_.data() + before;
+        const Circle* const claims = claims_.data();
+        const std::uint8_t* const marks = marks_.data();
+        std::uint8_t* const waits = waits_.data();
+        for (std::size_t i = 0, count = claims_.size(); i < count; ++i) {
+            const Circle claim = claims[i];
+            const std::uint8_t lost = marks[i];
+            *next = claim;
+            next += 1 - lost;
+            waits[claim.rank] = lost;
         }
+        standing_.resize(next - standing_.data());
         if (moved) {
-            keep_where(moved_, wins);
+            keep_where(moved_, [marks](const Candidate&, std::size_t i) { return marks[i] == 0; });
             for (const Candidate& winner : moved_) candidates_[winner.tag] = winner;
+        } else if (wave > 0) {
+            for (const Circle& place : std::span(standing_).subspan(before)) candidates_[place.rank].at = {place.x, place.z};
         }
-        keep_where(waiting_, [&](std::int32_t i, std::size_t) { return states[i] == State::waits; });
+        keep_where(waiting_, [waits](std::int32_t i, std::size_t) { return waits[i] != 0; });
     }
 
     const Plan& plan_;
@@ -232,7 +207,7 @@ private:
     Room room_;
     std::span<Candidate> candidates_;
     Buffer<std::int32_t> waiting_;
-    std::vector<State> states_;
+    std::vector<std::uint8_t> waits_;
     Buffer<Circle> claims_, standing_;
     Buffer<Candidate> moved_;
 
@@ -245,7 +220,7 @@ private:
 
 }  // namespace
 
-void compete(const Plan& plan, const Layer& layer, const Rect& area, Buffer<Candidate>& candidates,
+Buffer<Stem> compete(const Plan& plan, const Layer& layer, const Rect& area, std::span<Candidate> candidates,
              std::span<const Stem> earlier, Scorer& scorer, Tally& tally) {
     Competition competition(plan, layer, candidates, earlier, scorer);
     const Rect known = grown(area, tally.area.empty() ? 0 : layer.tally_margin());
@@ -254,9 +229,7 @@ void compete(const Plan& plan, const Layer& layer, const Rect& area, Buffer<Cand
     // A species with the ground to itself need not search for who crowded it.
     competition.tally_losers(tally, layer.species.size() == 1 && earlier.empty() &&
                                         layer.bulk.key_cell == 0 && tally.fates == nullptr);
-    keep_where(candidates, [&](const Candidate& candidate, std::size_t i) {
-        return static_cast<int>(competition.stands(i)) & static_cast<int>(area.contains(candidate.at));
-    });
+    return competition.winners_in(area);
 }
 
 }  // namespace vegbake::impl

@@ -1,5 +1,7 @@
 #include "placement/room.h"
 
+#include <bit>
+#include <numeric>
 #include <tuple>
 
 #include "core/error.h"
@@ -7,7 +9,7 @@
 namespace vegbake::impl {
 namespace {
 
-/// Indices into Room::obstacles_. The likeliest to block a place come first, and crowns before trunks.
+/// Indices into Room::obstacles_. The likeliest to block a place come first.
 enum ObstacleKind : std::uint8_t { own_crowns, earlier_crowns, earlier_trunks, own_keys, earlier_keys };
 
 }  // namespace
@@ -84,39 +86,36 @@ void Room::keep_free(Buffer<Circle>& places, std::span<const Candidate> sized) {
     }
 }
 
-void Room::mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners,
-                      std::span<std::uint8_t> masks) {
-    for (const Obstacles& obstacles : obstacles_) {
-        if (obstacles.tree.empty()) continue;
-        if (obstacles.clash == Clash::key) {
-            mask_taken_keys(obstacles.tree, fans, owners, masks);
-            continue;
-        }
-        for (std::size_t i = 0; i < fans.size() && obstacles.clash == Clash::trunk; ++i) {
-            const Candidate& owner = candidates_[owners[i]];
-            fans[i].radius = circle_of(Clash::trunk, owner.species, owner.scale, {}).radius;
-        }
-        obstacles.tree.mask_overlapping(fans, masks);
+void Room::mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
+    for (const ObstacleKind kind : {own_crowns, earlier_crowns}) {
+        if (!obstacles_[kind].tree.empty()) obstacles_[kind].tree.mask_overlapping(fans, masks);
     }
-}
-
-void Room::mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans,
-                           std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
-    circles_.clear();
-    for (std::uint32_t i = 0; i < fans.size(); ++i) {
-        const SpeciesId species = candidates_[owners[i]].species;
-        if (!plan_.world->species[species].harvest) continue;
-        for (std::uint32_t index = 0; index < Fan::size; ++index) {
-            if ((masks[i] >> index & 1) != 0) continue;
-            circles_.push_back(key_circle(*plan_.world, species, fans[i].place(index)));
-            circles_.back().rank = static_cast<std::int32_t>(i * Fan::size + index);
+    // Trunks and keys are seldom in the way, so only the first place that is left is tried against them.
+    const auto others = std::span(obstacles_).subspan(earlier_trunks);
+    if (std::all_of(others.begin(), others.end(), [](const Obstacles& some) { return some.tree.empty(); })) return;
+    constexpr std::uint8_t all_taken = 255;
+    unsure_.resize(fans.size());
+    std::iota(unsure_.begin(), unsure_.end(), 0);
+    keep_where(unsure_, [&](std::uint32_t i, std::size_t) { return masks[i] != all_taken; });
+    while (!unsure_.empty()) {
+        circles_.resize(unsure_.size());
+        marks_.resize(unsure_.size());
+        refused_.assign(unsure_.size(), 0);
+        for (const Obstacles& obstacles : others) {
+            if (obstacles.tree.empty()) continue;
+            for (std::size_t k = 0; k < unsure_.size(); ++k) {
+                const std::uint32_t i = unsure_[k];
+                const Candidate& owner = candidates_[owners[i]];
+                circles_[k] = circle_of(obstacles.clash, owner.species, owner.scale, fans[i].place(std::countr_one(masks[i])));
+            }
+            obstacles.tree.mark_overlapping(circles_, marks_);
+            for (std::size_t k = 0; k < unsure_.size(); ++k) refused_[k] |= marks_[k];
         }
+        keep_where(unsure_, [&](std::uint32_t i, std::size_t k) {
+            masks[i] |= static_cast<std::uint8_t>(refused_[k] << std::countr_one(masks[i]));
+            return (refused_[k] & static_cast<int>(masks[i] != all_taken)) != 0;
+        });
     }
-    marks_.resize(circles_.size());
-    keys.mark_overlapping(circles_, marks_);
-    for (std::size_t i = 0; i < circles_.size(); ++i)
-        masks[circles_[i].rank / Fan::size] |=
-            static_cast<std::uint8_t>(marks_[i] << circles_[i].rank % Fan::size);
 }
 
 Room::Blocker Room::blocker_of(const Candidate& candidate) const {

@@ -30,9 +30,9 @@ public:
     /// Keeps the places that are free. Each has the scale of the one of `sized` that its rank indexes.
     void keep_free(Buffer<Circle>& places, std::span<const Candidate> sized);
 
-    /// Adds to each fan's mask a bit for each place that is not free, and may change its radius. `owners`
-    /// indexes the candidates.
-    void mask_taken(std::span<Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
+    /// Adds bits to each fan's mask for places that are taken, until its lowest clear bit, if any, is a free
+    /// place. `owners` indexes the candidates.
+    void mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
 
     struct Blocker {
         Outcome outcome;
@@ -55,9 +55,6 @@ private:
 
     [[nodiscard]] Circle circle_of(Clash clash, SpeciesId species, std::uint16_t scale, Point at) const;
 
-    void mask_taken_keys(const Quadtree& keys, std::span<const Fan> fans,
-                         std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
-
     const Plan& plan_;
     const Layer& layer_;
     std::span<const Stem> earlier_;
@@ -65,7 +62,8 @@ private:
     std::span<const Circle> standing_;
     std::array<Obstacles, 5> obstacles_;
     Buffer<Circle> circles_;
-    Buffer<std::uint8_t> marks_;
+    Buffer<std::uint8_t> marks_, refused_;
+    Buffer<std::uint32_t> unsure_;
 };
 
 }  // namespace vegbake::impl

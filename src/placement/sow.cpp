@@ -1,5 +1,6 @@
 #include "placement/sow.h"
 
+#include "core/vectorised.h"
 #include "fields/habitat.h"
 #include "placement/groves.h"
 
@@ -21,7 +22,9 @@ struct SowingSquare {
     [[nodiscard]] int index_in_cell() const {
         return (corner.z >> sowing_shift & 3) * 4 + (corner.x >> sowing_shift & 3);
     }
-    [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return derive(hash, k); }
+    /// Steps of the golden ratio: even, and so cheap that a hopeless candidate costs next to nothing.
+    [[nodiscard]] std::uint32_t life(std::uint32_t k) const { return (static_cast<std::uint32_t>(hash) + k * 0x9e3779b9) / 256; }
+    [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return with_life_bits(derive(hash, k), life(k)); }
     [[nodiscard]] Point place(std::uint64_t id) const {
         constexpr std::uint64_t mask = (1 << sowing_shift) - 1;
         return {corner.x + static_cast<std::int32_t>(id & mask),
@@ -112,13 +115,11 @@ private:
         // Rounded up: one that is scored for nothing is merely lost there.
         const auto draws_with_hope =
             static_cast<std::uint32_t>(std::min(chance / species_.sown_share, 1.0) * life_draws + 1);
-        ids_.resize(count + 1);
-        std::uint64_t* const ids = ids_.data();
-        std::uint32_t hopeful = 0;
-        for (std::uint32_t k = 0; k < count; ++k) {
-            ids[hopeful] = square.id(k);
-            hopeful += life_bits(ids[hopeful]) < draws_with_hope;
-        }
+        hopeful_.resize(count);
+        const std::uint32_t* const ks = hopeful_.data();
+        const auto hopeful = static_cast<std::uint32_t>(list_where(count, hopeful_.data(), [=](std::size_t k) {
+            return square.life(static_cast<std::uint32_t>(k)) < draws_with_hope;
+        }));
         const std::size_t before = out_.size();
         out_.resize(before + hopeful + 1);
         Candidate* next = &out_[before];
@@ -126,7 +127,7 @@ private:
         const SpeciesId species = species_.id;
         const auto keep = [&](const auto& wanted) {
             for (std::uint32_t k = 0; k < hopeful; ++k) {
-                const std::uint64_t id = ids[k];
+                const std::uint64_t id = square.id(ks[k]);
                 *next = {.at = square.place(id), .id = id, .species = species};
                 next += wanted(square.place(id));
             }
@@ -139,7 +140,7 @@ private:
         out_.resize(next - out_.data());
         if (hopeful == count) return;
         std::uint32_t last_hopeless = count - 1;
-        while (life_bits(square.id(last_hopeless)) < draws_with_hope) --last_hopeless;
+        while (square.life(last_hopeless) < draws_with_hope) --last_hopeless;
         stand_in(square, square.id(last_hopeless), count - hopeful);
     }
 
@@ -148,7 +149,7 @@ private:
     Rect area_;
     const Tally& tally_;
     Buffer<Candidate>& out_;
-    Buffer<std::uint64_t> ids_;
+    Buffer<std::uint32_t> hopeful_;
 };
 
 }  // namespace
