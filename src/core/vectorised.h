@@ -12,6 +12,13 @@
 #define VEGBAKE_AVX2 1
 #endif
 
+// Goes before a loop of a few fixed steps, which GCC would otherwise unroll and then not vectorise.
+#if defined(__GNUC__) && !defined(__clang__)
+#define VEGBAKE_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define VEGBAKE_VECTOR_LOOP
+#endif
+
 namespace vegbake::impl {
 
 #ifdef VEGBAKE_AVX2

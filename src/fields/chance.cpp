@@ -28,7 +28,8 @@ void tighten_distances(const Fields& fields, FieldId id, Cell cell, CellBounds& 
     std::array<bool, 16> may_touch{};
     for (const FieldId part : fields.state().distance_parts[id]) {
         const std::vector<Interval> values = bound_field(fields, part, squares_of(cell));
-        for (int index = 0; index < 16; ++index) may_touch[index] = may_touch[index] || !(values[index].high < 0.5);
+        for (int index = 0; index < 16; ++index)
+            may_touch[index] = may_touch[index] || !(values[index].high < 0.5);
     }
     std::vector<int> squares;
     std::vector<Point> points;

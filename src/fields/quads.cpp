@@ -50,30 +50,29 @@ struct Stencils {
 
 void fetch_stencils(const MapView& view, const LocationView at, std::size_t count, Stencils& stencils) {
     prefetch_rows<-1, 0, 1, 2>(view, at, count);
-    view.read(
-        [&stencils, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
-            const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
-                for (std::size_t i = 0; i < count; ++i) {
-                const std::int32_t column = at.column[i], row = at.row[i];
-                const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
-                const std::uint8_t *above = row > 0 ? upper - south : upper,
-                                   *below = row + 1 < z.last ? lower + south : lower;
-                const std::ptrdiff_t before = column > 0 ? -east : 0,
-                                     after = column + 1 < x.last ? 2 * east : east;
-                stencils.along_z.nw[i] = reader.decode(above);
-                stencils.along_z.ne[i] = reader.decode(above + east);
-                stencils.along_x.nw[i] = reader.decode(upper + before);
-                stencils.own.nw[i] = reader.decode(upper);
-                stencils.own.ne[i] = reader.decode(upper + east);
-                stencils.along_x.ne[i] = reader.decode(upper + after);
-                stencils.along_x.sw[i] = reader.decode(lower + before);
-                stencils.own.sw[i] = reader.decode(lower);
-                stencils.own.se[i] = reader.decode(lower + east);
-                stencils.along_x.se[i] = reader.decode(lower + after);
-                stencils.along_z.sw[i] = reader.decode(below);
-                stencils.along_z.se[i] = reader.decode(below + east);
-            }
-        });
+    view.read([&stencils, at, count, x = view.axes.x, z = view.axes.z](const auto reader) {
+        const std::ptrdiff_t east = x.next * reader.column_step, south = z.next * reader.row_step;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::int32_t column = at.column[i], row = at.row[i];
+            const std::uint8_t *upper = reader.address(column, row), *lower = upper + south;
+            const std::uint8_t *above = row > 0 ? upper - south : upper,
+                               *below = row + 1 < z.last ? lower + south : lower;
+            const std::ptrdiff_t before = column > 0 ? -east : 0,
+                                 after = column + 1 < x.last ? 2 * east : east;
+            stencils.along_z.nw[i] = reader.decode(above);
+            stencils.along_z.ne[i] = reader.decode(above + east);
+            stencils.along_x.nw[i] = reader.decode(upper + before);
+            stencils.own.nw[i] = reader.decode(upper);
+            stencils.own.ne[i] = reader.decode(upper + east);
+            stencils.along_x.ne[i] = reader.decode(upper + after);
+            stencils.along_x.sw[i] = reader.decode(lower + before);
+            stencils.own.sw[i] = reader.decode(lower);
+            stencils.own.se[i] = reader.decode(lower + east);
+            stencils.along_x.se[i] = reader.decode(lower + after);
+            stencils.along_z.sw[i] = reader.decode(below);
+            stencils.along_z.se[i] = reader.decode(below + east);
+        }
+    });
 }
 
 template <Surface surface>

@@ -138,8 +138,9 @@ Block grow_block(const Surroundings& around, const Layer& layer, const Rect& are
     Buffer<Candidate> candidates = around.living && !tallied
                                        ? around.living(ground)
                                        : sow_and_score(around, layer, ground, scorer, tally);
-    const Buffer<Stem> winners =
-        candidates.empty() ? Buffer<Stem>() : compete(around.plan, layer, area, candidates, around.obstacles(ground), scorer, tally);
+    const Buffer<Stem> winners = candidates.empty() ? Buffer<Stem>()
+                                                    : compete(around.plan, layer, area, candidates,
+                                                              around.obstacles(ground), scorer, tally);
     // The last stage, dressing, waits until a cell's plants are asked for: no later layer needs it.
     sort_by_cell(tally.losses);
     tally.losses.shrink_to_fit();

@@ -33,6 +33,7 @@ struct Stem {
     SpeciesId species = 0;
     std::uint16_t scale = unit_scale_code;
     std::uint8_t age = 0, viability = 255;
+    std::uint16_t padding = 0;  ///< Compilers copy a struct with a gap in two overlapping, slow, halves.
 
     [[nodiscard]] Point position() const { return at; }
     [[nodiscard]] Plant bare() const {

@@ -68,7 +68,8 @@ public:
         const std::uint8_t* const waits = waits_.data();
         for (const Candidate& one : candidates_) {
             *next = {one.at, one.species, one.scale, one.age, one.viability};
-            next += static_cast<int>(waits[&one - candidates_.data()] == 0) & static_cast<int>(area.contains(one.at));
+            next += static_cast<int>(waits[&one - candidates_.data()] == 0) &
+                    static_cast<int>(area.contains(one.at));
         }
         stems.resize(next - stems.data());
         return stems;
@@ -195,7 +196,8 @@ private:
             keep_where(moved_, [marks](const Candidate&, std::size_t i) { return marks[i] == 0; });
             for (const Candidate& winner : moved_) candidates_[winner.tag] = winner;
         } else if (wave > 0) {
-            for (const Circle& place : std::span(standing_).subspan(before)) candidates_[place.rank].at = {place.x, place.z};
+            for (const Circle& place : std::span(standing_).subspan(before))
+                candidates_[place.rank].at = {place.x, place.z};
         }
         keep_where(waiting_, [waits](std::int32_t i, std::size_t) { return waits[i] != 0; });
     }
@@ -221,7 +223,7 @@ private:
 }  // namespace
 
 Buffer<Stem> compete(const Plan& plan, const Layer& layer, const Rect& area, std::span<Candidate> candidates,
-             std::span<const Stem> earlier, Scorer& scorer, Tally& tally) {
+                     std::span<const Stem> earlier, Scorer& scorer, Tally& tally) {
     Competition competition(plan, layer, candidates, earlier, scorer);
     const Rect known = grown(area, tally.area.empty() ? 0 : layer.tally_margin());
     for (int wave = 0; wave < wave_count; ++wave)

@@ -14,6 +14,6 @@ namespace vegbake::impl {
 ///
 /// It needs the candidates within the layer's margin of `area`, and the `earlier` plants that those can meet.
 Buffer<Stem> compete(const Plan& plan, const Layer& layer, const Rect& area, std::span<Candidate> candidates,
-             std::span<const Stem> earlier, Scorer& scorer, Tally& tally);
+                     std::span<const Stem> earlier, Scorer& scorer, Tally& tally);
 
 }  // namespace vegbake::impl

@@ -53,6 +53,7 @@ struct PlainFans {
                 const auto x = static_cast<float>(columns.x[slot] - fan.centre.x);
                 const auto z = static_cast<float>(columns.z[slot] - fan.centre.z);
                 const float apart = columns.radius[slot] + static_cast<float>(fan.radius);
+                VEGBAKE_VECTOR_LOOP
                 for (std::size_t lane = 0; lane < Fan::size; ++lane) {
                     const float dx = x - xs[lane], dz = z - zs[lane], gap = dx * dx + dz * dz - apart * apart;
                     gaps[lane] = gap < gaps[lane] ? gap : gaps[lane];

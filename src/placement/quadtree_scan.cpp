@@ -14,14 +14,14 @@ public:
         : tree_(tree), columns_{tree.x_.data(), tree.z_.data(), tree.rank_.data(), tree.radius_.data()} {}
 
     void mark_overlapping(std::span<const Circle> queries, std::span<std::uint8_t> marks) const {
-        const auto query_at = [asked = queries.data()](std::uint32_t i) { return asked[i]; };
+        const auto query_at = [asked = queries.data()](std::size_t i) { return asked[i]; };
         mark<false>(marks.size(), query_at, [&](std::uint32_t i, bool surely, bool maybe) {
             marks[i] = surely != maybe ? overlaps_exactly(queries[i]) : surely;
         });
     }
 
     void mark_outranked(const Quadtree::TieBreak& gives_way, std::span<std::uint8_t> marks) const {
-        const auto query_at = [columns = columns_](std::uint32_t i) {
+        const auto query_at = [columns = columns_](std::size_t i) {
             return Circle{columns.x[i], columns.z[i], static_cast<std::int32_t>(columns.radius[i]),
                           columns.rank[i]};
         };
@@ -38,10 +38,11 @@ public:
         for_each_chunk(fans.size(), [&](std::uint32_t first, std::uint32_t count) {
             const Fan* const chunk = &fans[first];
             std::uint8_t* const out = &masks[first];
+            std::array<Circle, chunk_size> spans;
+            for (std::uint32_t i = 0; i < count; ++i)
+                spans[i] = {chunk[i].centre.x, chunk[i].centre.z, chunk[i].radius + chunk[i].reach};
             for (const Quadtree::Level level : tree_.levels_) {
-                find_windows(level, count, windows, [chunk](std::uint32_t i) {
-                    return Circle{chunk[i].centre.x, chunk[i].centre.z, chunk[i].radius + chunk[i].reach};
-                });
+                find_windows(level, count, windows, [&spans](std::size_t i) { return spans[i]; });
                 const std::uint32_t* const starts = &tree_.starts_[level.first];
                 for (std::uint32_t i = 0; i < count; ++i) {
                     const auto run_at = [&, corner = starts + windows.corner[i],
@@ -77,7 +78,7 @@ private:
     void find_windows(const Quadtree::Level level, std::uint32_t count, Windows& windows,
                       const QueryAt query_at) const {
         const Point origin = tree_.origin_;
-        for (std::uint32_t i = 0; i < count; ++i) {
+        for (std::size_t i = 0; i < count; ++i) {
             const Rect squares = level.under(query_at(i), origin);
             windows.corner[i] = squares.z0 * level.columns + squares.x0;
             windows.width[i] = squares.x1 + 1 - squares.x0;
@@ -116,7 +117,7 @@ private:
         for_each_chunk(size, [&](std::uint32_t first, std::uint32_t count) {
             std::array<LaneHits, chunk_size> hits{};
             for (const Quadtree::Level level : tree_.levels_) {
-                find_windows(level, count, windows, [=](std::uint32_t i) { return query_at(first + i); });
+                find_windows(level, count, windows, [=](std::size_t i) { return query_at(first + i); });
                 const std::uint32_t* const starts = &tree_.starts_[level.first];
                 const std::uint32_t left = list_busy(level, count, windows, busy);
                 for (const std::uint32_t i : std::span(busy).first(left)) {

@@ -86,13 +86,15 @@ void Room::keep_free(Buffer<Circle>& places, std::span<const Candidate> sized) {
     }
 }
 
-void Room::mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks) {
+void Room::mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners,
+                      std::span<std::uint8_t> masks) {
     for (const ObstacleKind kind : {own_crowns, earlier_crowns}) {
         if (!obstacles_[kind].tree.empty()) obstacles_[kind].tree.mask_overlapping(fans, masks);
     }
     // Trunks and keys are seldom in the way, so only the first place that is left is tried against them.
     const auto others = std::span(obstacles_).subspan(earlier_trunks);
-    if (std::all_of(others.begin(), others.end(), [](const Obstacles& some) { return some.tree.empty(); })) return;
+    if (std::all_of(others.begin(), others.end(), [](const Obstacles& some) { return some.tree.empty(); }))
+        return;
     constexpr std::uint8_t all_taken = 255;
     unsure_.resize(fans.size());
     std::iota(unsure_.begin(), unsure_.end(), 0);
@@ -106,7 +108,8 @@ void Room::mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> o
             for (std::size_t k = 0; k < unsure_.size(); ++k) {
                 const std::uint32_t i = unsure_[k];
                 const Candidate& owner = candidates_[owners[i]];
-                circles_[k] = circle_of(obstacles.clash, owner.species, owner.scale, fans[i].place(std::countr_one(masks[i])));
+                circles_[k] = circle_of(obstacles.clash, owner.species, owner.scale,
+                                        fans[i].place(std::countr_one(masks[i])));
             }
             obstacles.tree.mark_overlapping(circles_, marks_);
             for (std::size_t k = 0; k < unsure_.size(); ++k) refused_[k] |= marks_[k];

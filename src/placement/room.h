@@ -32,7 +32,8 @@ public:
 
     /// Adds bits to each fan's mask for places that are taken, until its lowest clear bit, if any, is a free
     /// place. `owners` indexes the candidates.
-    void mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners, std::span<std::uint8_t> masks);
+    void mask_taken(std::span<const Fan> fans, std::span<const std::int32_t> owners,
+                    std::span<std::uint8_t> masks);
 
     struct Blocker {
         Outcome outcome;

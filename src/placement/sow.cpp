@@ -23,7 +23,9 @@ struct SowingSquare {
         return (corner.z >> sowing_shift & 3) * 4 + (corner.x >> sowing_shift & 3);
     }
     /// Steps of the golden ratio: even, and so cheap that a hopeless candidate costs next to nothing.
-    [[nodiscard]] std::uint32_t life(std::uint32_t k) const { return (static_cast<std::uint32_t>(hash) + k * 0x9e3779b9) / 256; }
+    [[nodiscard]] std::uint32_t life(std::uint32_t k) const {
+        return (static_cast<std::uint32_t>(hash) + k * 0x9e3779b9) / 256;
+    }
     [[nodiscard]] std::uint64_t id(std::uint32_t k) const { return with_life_bits(derive(hash, k), life(k)); }
     [[nodiscard]] Point place(std::uint64_t id) const {
         constexpr std::uint64_t mask = (1 << sowing_shift) - 1;
@@ -117,9 +119,10 @@ private:
             static_cast<std::uint32_t>(std::min(chance / species_.sown_share, 1.0) * life_draws + 1);
         hopeful_.resize(count);
         const std::uint32_t* const ks = hopeful_.data();
-        const auto hopeful = static_cast<std::uint32_t>(list_where(count, hopeful_.data(), [=](std::size_t k) {
-            return square.life(static_cast<std::uint32_t>(k)) < draws_with_hope;
-        }));
+        const auto hopeful =
+            static_cast<std::uint32_t>(list_where(count, hopeful_.data(), [=](std::size_t k) {
+                return square.life(static_cast<std::uint32_t>(k)) < draws_with_hope;
+            }));
         const std::size_t before = out_.size();
         out_.resize(before + hopeful + 1);
         Candidate* next = &out_[before];

@@ -3,6 +3,7 @@
 #include "bake/bake.h"
 #include "bake/random_world.h"
 #include "format/merge.h"
+#include "format/writer.h"
 #include "placement/garden.h"
 #include "support/catch.h"
 
@@ -116,6 +117,34 @@ TEST_CASE("A region of a crowded world equals that part of the whole") {
         CHECK(part.plants.size() > 10);
         CHECK(differences(part, expected).empty());
     }
+    Garden cell = whole, expected(world, bounds_of({1, 1}));
+    cell.plants = Forest(world).cell({1, 1});
+    CHECK(differences(cell, expected).empty());
+}
+
+TEST_CASE("Cells in any order equal those of the whole and leave later bakes right") {
+    const std::uint32_t seed = GENERATE(31, 32, 33);
+    CAPTURE(seed);
+    const auto world = RandomWorld{.seed = seed, .size = 330, .largest_radius = 1.2}.load();
+    const Baked whole = bake_whole(world);
+    const Reader reader(own_bytes(std::vector(whole.bytes)), "bake");
+    std::vector<CellEntry> cells(reader.cells().begin(), reader.cells().end());
+    std::shuffle(cells.begin(), cells.end(), std::mt19937(seed));
+    // With little memory, parts of what earlier cells grew are forgotten.
+    const Forest forest(world, {.cache_bytes = seed == 33 ? std::size_t{1} << 20 : std::size_t{1} << 30});
+    std::atomic<int> wrong = 0;
+    Jobs(seed == 32 ? 3 : 1).for_each(cells.size() / 2, [&](std::size_t i) {
+        std::vector<Plant> plants = forest.cell(cells[i].cell);
+        sort_canonically(plants);
+        wrong += plants == reader.plants(cells[i]) ? 0 : 1;
+    });
+    CHECK(cells.size() > 20);
+    CHECK(wrong == 0);
+
+    const Baked later = bake_area(forest, world->terrain.bounds);
+    CHECK((later.bytes == whole.bytes));
+    for (std::size_t i = 0; i < world->species.size(); ++i)
+        CHECK((later.result.funnels[i].counts == whole.result.funnels[i].counts));
 }
 
 TEST_CASE("No two plants of a random world overlap in the file") {

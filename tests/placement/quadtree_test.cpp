@@ -56,7 +56,7 @@ TEST_CASE("The quadtree agrees with brute force in every kernel") {
                 CAPTURE(count, side, kernel);
                 Quadtree tree(kernel);
                 tree.build(queries);
-                tree.build(circles);
+                tree.build(circles, count == 100 ? 100'000 : 0);
                 std::vector<std::uint8_t> marks(queries.size(), 7);
                 tree.mark_overlapping(queries, marks);
                 CHECK(marks == overlapping);
@@ -75,6 +75,53 @@ TEST_CASE("The quadtree agrees with brute force in every kernel") {
     }
 }
 
+TEST_CASE("Each place of a fan agrees with brute force and still does once circles are erased") {
+    std::mt19937 random(2);
+    for (const std::size_t count : {1, 9, 1500}) {
+        for (const std::int32_t side : {3000, 200'000, 30'000'000}) {
+            const std::vector<Circle> circles = mixed_circles(random, count, side, 500'000'000);
+            std::vector<std::uint8_t> erased(count);
+            std::vector<Circle> kept;
+            for (std::size_t i = 0; i < count; ++i) {
+                erased[i] = random() % 3 == 0 ? 1 : 0;
+                if (erased[i] == 0) kept.push_back(circles[i]);
+            }
+            const std::vector<Circle> centres =
+                mixed_circles(random, 300, side + 40'000, 500'000'000 - 20'000);
+            std::vector<Fan> fans;
+            std::vector<std::uint8_t> expected(centres.size());
+            for (const Circle& centre : centres) {
+                Fan& fan =
+                    fans.emplace_back(Fan{{centre.x, centre.z}, centre.radius, 3 * centre.radius + 500});
+                for (unsigned index = 0; index < Fan::size; ++index) {
+                    fan.dx[index] = static_cast<std::int32_t>(random() % (2 * fan.reach + 1)) - fan.reach;
+                    fan.dz[index] = static_cast<std::int32_t>(random() % (2 * fan.reach + 1)) - fan.reach;
+                    const Circle place{centre.x + fan.dx[index], centre.z + fan.dz[index], centre.radius};
+                    if (std::any_of(kept.begin(), kept.end(),
+                                    [&](const Circle& one) { return truly_overlap(one, place); }))
+                        expected[fans.size() - 1] |= static_cast<std::uint8_t>(1U << index);
+                }
+            }
+            for (const Quadtree::Kernel kernel : all_kernels) {
+                CAPTURE(count, side, kernel);
+                Quadtree tree(kernel);
+                tree.build(circles, count == 9 ? 100'000 : 0);
+                tree.erase(erased);
+                std::vector<std::uint8_t> masks(fans.size());
+                tree.mask_overlapping(fans, masks);
+                CHECK(masks == expected);
+
+                int misnumbered = 0;
+                for (const Circle& centre : centres)
+                    tree.for_each_overlap(centre, [&](std::uint32_t i) {
+                        misnumbered += truly_overlap(kept.at(i), centre) ? 0 : 1;
+                    });
+                CHECK(misnumbered == 0);
+            }
+        }
+    }
+}
+
 TEST_CASE("Circles that touch do not overlap and one unit nearer they do") {
     // 3, 4, 5, at a size where a float cannot tell the two apart.
     for (const Quadtree::Kernel kernel : all_kernels) {
@@ -86,6 +133,11 @@ TEST_CASE("Circles that touch do not overlap and one unit nearer they do") {
             std::vector<std::uint8_t> marks(2);
             tree.mark_overlapping(queries, marks);
             CHECK(marks == std::vector<std::uint8_t>{0, 1});
+
+            const Fan fan{{3 * unit, 4 * unit}, 3 * unit, 1, {0, -1, 1, 0, 0}, {0, 0, 0, -1, 1}};
+            std::uint8_t mask = 0;
+            tree.mask_overlapping({&fan, 1}, {&mask, 1});
+            CHECK(mask == 0b01010);
         }
     }
 }
