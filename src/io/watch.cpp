@@ -8,7 +8,7 @@
 namespace vegbake::impl {
 namespace {
 
-constexpr std::chrono::milliseconds poll_interval{20};
+constexpr std::chrono::milliseconds poll_interval{10};
 
 /// Longer than a tick of the clock that stamps files, so that a later write has another stamp.
 constexpr std::chrono::milliseconds settling_time{12};

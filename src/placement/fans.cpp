@@ -29,10 +29,12 @@ void open_fans(const Plan& plan, std::span<const Candidate> candidates, std::spa
         for (std::size_t i = 0; i < some.size(); ++i) {
             const Candidate& candidate = candidates[some[i]];
             const std::int32_t stray = species[candidate.species].stray;
-            const std::uint64_t start = draw(candidate.id, Draw::tries, wave);
+            const std::uint64_t start = draw(candidate.id, Draw::tries, wave), step = scramble(start);
             fans[i] = {candidate.at, candidate.radius, stray,
-                       fan_offsets(static_cast<std::uint32_t>(start), 0xc13fa9a9, first, stray),
-                       fan_offsets(static_cast<std::uint32_t>(start >> 32), 0x91e10da5, first, stray)};
+                       fan_offsets(static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(step), first,
+                                   stray),
+                       fan_offsets(static_cast<std::uint32_t>(start >> 32),
+                                   static_cast<std::uint32_t>(step >> 32), first, stray)};
             unsigned mask = 0;
             if (!grown(terrain, -stray).contains(fans[i].centre)) {
                 for (unsigned index = 0; index < Fan::size; ++index)

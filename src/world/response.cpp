@@ -14,12 +14,6 @@ double ramp(double inside, double fade) {
     return inside >= 0 ? 1 : 0;
 }
 
-/// Maps hold floats, so a plateau painted at 0.2 reads a little above 0.2. A hard limit takes that in,
-/// unless it is so large that a float of it is coarse.
-double as_painted(double limit) {
-    return std::abs(limit) < 16384 ? static_cast<float>(limit) : limit;
-}
-
 double clockwise(double from, double to) {
     const double turn = std::fmod(to - from, 360);
     return turn < 0 ? turn + 360 : turn;
@@ -54,8 +48,8 @@ auto with_function(const Response& response, const Use& use) {
     if (response.wraps) return use([&](double value) { return bearing_band_factor(response, value); });
     // Most bands are hard, or have one limit. Those need less arithmetic for the same result.
     const double low = response.fade_low, high = response.fade_high;
-    const double min = low > 0 ? response.min : std::min(response.min, as_painted(response.min));
-    const double max = high > 0 ? response.max : std::max(response.max, as_painted(response.max));
+    const double min = low > 0 ? response.min : painted_around(response.min).low;
+    const double max = high > 0 ? response.max : painted_around(response.max).high;
     if (low <= 0 && high <= 0)
         return use([=](double value) { return (value >= min ? 1.0 : 0.0) * (value <= max ? 1.0 : 0.0); });
     if (high <= 0)
@@ -66,6 +60,11 @@ auto with_function(const Response& response, const Use& use) {
 }
 
 }  // namespace
+
+Range painted_around(double limit) {
+    const double painted = std::abs(limit) < 16384 ? static_cast<float>(limit) : limit;
+    return {std::min(limit, painted), std::max(limit, painted)};
+}
 
 double respond(const Response& response, double value) {
     return with_function(response, [&](const auto& factor) { return factor(value); });

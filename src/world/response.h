@@ -41,4 +41,8 @@ void multiply_by_response(const Response& response, std::span<const double> valu
 /// The least and the most that the response can give.
 Range factor_range(const Response& response);
 
+/// The values that count as exactly at a hard limit. Maps hold floats, so a plateau painted at 0.2 reads
+/// a little above 0.2. That is taken in, unless the limit is so large that a float of it is coarse.
+Range painted_around(double limit);
+
 }  // namespace vegbake::impl

@@ -1,5 +1,4 @@
 """What the benchmark's jobs share: timing whole processes, making worlds, and the peer."""
-import functools
 import json
 import os
 import statistics
@@ -74,9 +73,8 @@ def lush():
     return [word for name, density in LUSH.items() for word in ("--set", f"species.{name}.density={density}")]
 
 
-@functools.cache
 def blender(density_max):
     """Blender's Poisson scatter on 2048 m of flat ground, 2 m apart. Only its generation is timed."""
-    return median_json(3, "blender", "--background", "--factory-startup", "--python-exit-code", "1",
+    return median_json(1, "blender", "--background", "--factory-startup", "--python-exit-code", "1",
                        "--python", Path(__file__).with_name("blender_scatter.py"),
                        "--", "--density-max", density_max)

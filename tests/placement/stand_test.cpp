@@ -249,7 +249,7 @@ TEST_CASE("Rules that no machine could bake are refused by name") {
         refusal(100, R"("density": 1e7, "radius": 0.01}, "b": {"density": 1e7, "radius": 0.01)"),
         has_text("species.a.density: the species together ask for 2000"));
     CHECK_THROWS_WITH(refusal(100'000, R"("density": 1e5, "radius": 0.1)"), has_text("about 1e+11 plants"));
-    CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(35).margin(5));
+    CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(12.5 * 2).margin(0.5));
 }
 
 TEST_CASE("A plateau painted exactly at a hard limit is inside it") {
@@ -265,6 +265,21 @@ TEST_CASE("A plateau painted exactly at a hard limit is inside it") {
         files, R"({"terrain": {"size": [100, 100], "heightmap": "height.r32"}, "maps": {"paint": "paint.r8"},
         "species": {"a": {"density": 1000, "radius": 0.1, "viability": {"paint": )" +
                    band + "}}}}"));
+    CHECK(garden.count("a") == Approx(1000).epsilon(0.03));
+}
+
+TEST_CASE("A plateau painted exactly at a number in a comparison is neither above nor below it") {
+    // As floats, 0.2 is a little more and 0.7 a little less.
+    const std::string level = GENERATE("0.2", "0.7", "-0.2", "-0.7");
+    const std::string test = fmt::format(
+        "h <= {0} and h >= {0} and {0} <= h and {0} >= h and not (h < {0} or h > {0} or {0} < h or {0} > h)",
+        level);
+    MemoryFiles files;
+    files.add("height.r32", painted(100, 2, [&](double, double) { return std::stod(level); }));
+    const Garden garden(world_from(
+        files, R"({"terrain": {"size": [100, 100], "heightmap": "height.r32"},
+        "fields": {"h": "height", "at": ")" +
+                   test + R"("}, "species": {"a": {"density": 1000, "radius": 0.1, "in": "at"}}})"));
     CHECK(garden.count("a") == Approx(1000).epsilon(0.03));
 }
 
