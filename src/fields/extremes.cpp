@@ -72,9 +72,8 @@ Interval extremes_of(const MapView& view, const Rect& samples) {
 MapExtremes::MapExtremes(const MapView& view)
     : view_(view),
       blocks_across_((view.axes.x.last >> block_shift) + 1),
-      blocks_(static_cast<std::size_t>(blocks_across_) *
-              static_cast<std::size_t>((view.axes.z.last >> block_shift) + 1)),
-      plain_(blocks_.size()) {}
+      rows_((view.axes.z.last >> block_shift) + 1),
+      plain_(rows_.size() * blocks_across_) {}
 
 Rect MapExtremes::blocks_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
@@ -87,8 +86,9 @@ template <class Visit>
 bool MapExtremes::for_blocks(const Rect& blocks, const Visit& visit) const {
     const Rect all{0, 0, view_.axes.x.last + 1, view_.axes.z.last + 1};
     for (std::int32_t z = blocks.z0; z < blocks.z1; ++z) {
+        const BlockRow& row = rows_[z].get(blocks_across_);
         for (std::int32_t x = blocks.x0; x < blocks.x1; ++x) {
-            Block& block = blocks_[static_cast<std::size_t>(z) * blocks_across_ + x];
+            Block& block = row.blocks[x];
             const Rect quads = grid_square(x, z, block_shift);
             if (!visit(intersection({quads.x0, quads.z0, quads.x1 + 1, quads.z1 + 1}, all), block))
                 return false;
@@ -104,8 +104,8 @@ void MapExtremes::find_values(const Rect& samples, Block& block) const {
     block.holes.store(found.holes, relaxed);
     const bool plain = found.low == found.high && !found.holes;
     // Interpolating gives a zero no sign.
-    plain_[&block - blocks_.data()].store(
-        plain ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1, relaxed);
+    plain_[static_cast<std::size_t>(samples.z0 >> block_shift) * blocks_across_ + (samples.x0 >> block_shift)]
+        .store(plain ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1, relaxed);
     block.has_values.store(true, std::memory_order_release);
 }
 

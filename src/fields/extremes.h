@@ -6,6 +6,7 @@
 
 #include "fields/box.h"
 #include "fields/interval.h"
+#include "fields/lazy.h"
 #include "fields/map_view.h"
 
 namespace vegbake::impl {
@@ -41,6 +42,11 @@ private:
         std::atomic<std::uint64_t> labels{0};  ///< A bit for each sample modulo 64, once found.
     };
 
+    struct BlockRow {
+        explicit BlockRow(std::int32_t count) : blocks(count) {}
+        mutable std::vector<Block> blocks;
+    };
+
     [[nodiscard]] Rect blocks_under(const Box& box) const;
     /// Stops once `visit` returns false.
     template <class Visit>
@@ -50,7 +56,7 @@ private:
 
     const MapView& view_;
     std::int32_t blocks_across_;
-    mutable std::vector<Block> blocks_;
+    mutable std::vector<Lazy<BlockRow>> rows_;  ///< A region of a large map needs few.
     /// By block, and apart so as to stay in the cache: the complement of its one value's bits. That is 1
     /// if it has several values, and 0 until they are found.
     mutable std::vector<std::atomic<std::uint32_t>> plain_;

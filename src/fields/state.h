@@ -15,6 +15,7 @@
 #include "fields/capsules.h"
 #include "fields/crowns.h"
 #include "fields/extremes.h"
+#include "fields/lazy.h"
 #include "fields/map_view.h"
 #include "fields/quads.h"
 #include "fields/sampler.h"
@@ -45,26 +46,6 @@ struct TileStore {
     TilePages<GridTile> rims{std::size_t{48} << 20};
     TileCache<GridTile> drainage{std::size_t{24} << 20};  ///< Apart, since it is dear to lose.
     std::atomic<std::uint64_t> serials{0};
-};
-
-/// Made by the first thread that wants it.
-template <class Value>
-class Lazy {
-public:
-    template <class... Args>
-    const Value& get(const Args&... args) {
-        if (!ready_.load(std::memory_order_acquire)) {
-            const std::lock_guard lock(making_);
-            if (!value_) value_ = std::make_unique<const Value>(args...);
-            ready_.store(true, std::memory_order_release);
-        }
-        return *value_;
-    }
-
-private:
-    std::atomic<bool> ready_{false};
-    std::mutex making_;
-    std::unique_ptr<const Value> value_;
 };
 
 struct Fields::State {

@@ -13,8 +13,8 @@ WORK = BUILD / "bench"
 VEGBAKE = BUILD / "vegbake"
 ISLAND = ROOT / "examples/island/world.json"
 
-# The island's species are sown this much more thickly for the worlds of a plant a square metre.
-LUSH = {"tussock": 21000, "fern": 7000, "heather": 12000}
+# The island's herbs are this much finer and thicker in the worlds of a plant a square metre.
+LUSH = {"tussock.density": 26000, "tussock.radius": 0.15, "fern.density": 7000, "heather.density": 12000}
 
 
 @dataclass
@@ -70,7 +70,7 @@ def mainland(metres, samples):
 
 
 def lush():
-    return [word for name, density in LUSH.items() for word in ("--set", f"species.{name}.density={density}")]
+    return [word for key, value in LUSH.items() for word in ("--set", f"species.{key}={value}")]
 
 
 def blender(density_max):

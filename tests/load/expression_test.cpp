@@ -41,7 +41,7 @@ TEST_CASE("operators bind as in arithmetic") {
     CHECK(postfix("-a ^ 2 * b") == "a 2 ^ neg b *");
     CHECK(postfix("a ** -b ^ c") == "a b c ^ neg ^");
     CHECK(postfix("a < 1 or b >= 2 and not c == 3") == "a 1 < b 2 >= c 3 == not and or");
-    CHECK(postfix("!a&&b||c!=(d<=1e-3)") == "a not b and c d 0.001 <= != or");
+    CHECK(postfix("!a&&b||c!=(d<=125e-3)") == "a not b and c d 0.125 <= != or");
     CHECK(postfix("a\xc2\xa0<\xe3\x80\x80\x34") == "a 4 <");
     CHECK(postfix("order+notch-.5") == "order notch + 0.5 -");
     CHECK(postfix("'dry grass' * 草") == "dry grass 草 *");
