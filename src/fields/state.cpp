@@ -136,17 +136,19 @@ Fields::State::State(const World& rules, const State* earlier)
       reads_plants(rules.fields.size()),
       reads_shade(rules.fields.size()),
       distance_parts(rules.fields.size()),
-      maps_(rules.maps.size()),
-      extremes_(rules.maps.size()),
       shapes_(rules.fields.size()) {
     const Rect& bounds = world.terrain.bounds;
     const bool same_bounds = earlier != nullptr && earlier->world.terrain.bounds == bounds;
     for (const Map& map : world.maps) {
         // The earlier world still owns its rasters, so an equal address means the very same samples.
         std::uint64_t signature = scramble(++store->serials);
+        auto known = std::make_shared<KnownMap>(map);
         for (std::size_t old = 0; same_bounds && old < earlier->world.maps.size(); ++old) {
-            if (same_map(map, earlier->world.maps[old])) signature = earlier->map_signatures[old];
+            if (!same_map(map, earlier->world.maps[old])) continue;
+            signature = earlier->map_signatures[old];
+            known = earlier->maps_[old];
         }
+        maps_.push_back(std::move(known));
         map_signatures.push_back(signature);
     }
     Signer terrain{*this, map_signatures[heightmap_id]};

@@ -62,8 +62,8 @@ struct Fields::State {
     std::vector<bool> reads_shade;                     ///< By field: whether tiers see it differently.
     std::vector<std::vector<FieldId>> distance_parts;  ///< By field: `union_parts` of a distance's target.
 
-    const MapView& map(MapId id) { return maps_[id].get(world.terrain.bounds, world.maps[id]); }
-    const MapExtremes& extremes(MapId id) { return extremes_[id].get(map(id)); }
+    const MapView& map(MapId id) { return maps_[id]->view.get(world.terrain.bounds, maps_[id]->map); }
+    const MapExtremes& extremes(MapId id) { return maps_[id]->extremes.get(map(id)); }
     const ShapeIndex& shape(FieldId id) { return shapes_[id].get(std::get<Shape>(world.fields[id].source)); }
 
     [[nodiscard]] std::uint64_t signature(FieldId id, std::uint32_t tier) const {
@@ -71,8 +71,15 @@ struct Fields::State {
     }
 
 private:
-    std::vector<Lazy<MapView>> maps_;
-    std::vector<Lazy<MapExtremes>> extremes_;
+    /// Successive versions of a world share one, while the map stays the same.
+    struct KnownMap {
+        explicit KnownMap(Map its_map) : map(std::move(its_map)) {}
+        Map map;
+        Lazy<MapView> view;
+        Lazy<MapExtremes> extremes;
+    };
+
+    std::vector<std::shared_ptr<KnownMap>> maps_;
     std::vector<Lazy<ShapeIndex>> shapes_;
 };
 

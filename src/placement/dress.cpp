@@ -128,13 +128,18 @@ void finish_dressing(PlantFields& fields, const SpeciesPlan& species, std::span<
 
 }  // namespace
 
-void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems, std::vector<Plant>& out) {
+void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems,
+           std::span<const SpeciesId> unposed, std::vector<Plant>& out) {
     const std::size_t first = out.size();
     out.resize(first + stems.size());
     std::transform(stems.begin(), stems.end(), out.begin() + static_cast<std::ptrdiff_t>(first),
                    [](const Stem& stem) { return stem.bare(); });
     for_each_batch(std::span(out).subspan(first), [&](std::span<Plant> batch) {
         const SpeciesPlan& species = plan.species[batch[0].species];
+        if (std::find(unposed.begin(), unposed.end(), species.id) != unposed.end()) {
+            fields.move_to(batch);
+            return tint(fields, species, batch);
+        }
         orient(fields, species, batch);
         finish_dressing(fields, species, batch);
     });

@@ -11,8 +11,9 @@
 namespace vegbake::impl {
 
 /// Appends the plants, which are of the sampler's tier. It is fastest when those of a species follow each
-/// other.
-void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems, std::vector<Plant>& out);
+/// other. The `unposed` species get only their colour.
+void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems,
+           std::span<const SpeciesId> unposed, std::vector<Plant>& out);
 
 /// The rules fill in whatever was not given.
 Plant dress(const Plan& plan, PlantFields& fields, const HandPlaced& placed);

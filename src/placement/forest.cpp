@@ -20,12 +20,12 @@ const Fields& Forest::fields() const {
     return nursery_->fields;
 }
 
-void Forest::grow(const Rect& area, const Jobs& jobs, const CellSink& sink,
-                  const std::atomic<bool>* cancel) const {
+void Forest::grow(const Rect& area, const Jobs& jobs, const CellSink& sink, const std::atomic<bool>* cancel,
+                  std::span<const SpeciesId> unposed) const {
     const Rect inside = intersection(area, world().terrain.bounds);
     if (inside.empty()) return;
-    grow_in_bands(nursery_->plan, Grower(*nursery_, {inside, true, jobs.workers()}, cancel), inside, jobs,
-                  sink);
+    grow_in_bands(nursery_->plan, Grower(*nursery_, {inside, true, jobs.workers(), unposed}, cancel), inside,
+                  jobs, sink);
 }
 
 std::vector<Plant> Forest::cell(Cell cell, const std::atomic<bool>* cancel) const {

@@ -44,9 +44,9 @@ public:
     using CellSink = std::function<std::function<void()>(GrownCell&&)>;
 
     /// Grows every cell of the terrain that meets `area`, cut to the area. Throws a cancelled Error
-    /// soon after `*cancel` turns true.
+    /// soon after `*cancel` turns true. The `unposed` species get no height, rotation or variant.
     void grow(const Rect& area, const Jobs& jobs, const CellSink& sink,
-              const std::atomic<bool>* cancel = nullptr) const;
+              const std::atomic<bool>* cancel = nullptr, std::span<const SpeciesId> unposed = {}) const;
 
     /// One cell's plants, not yet in the file's order. It keeps more for the cells around than `grow` does,
     /// and counts no losses.

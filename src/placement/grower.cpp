@@ -185,7 +185,8 @@ void Grower::dress_cells(const Rect& part, const std::function<void(GrownCell&&)
         for (std::size_t i = 0; i < plan.layers.size(); ++i) {
             stems.clear();
             blocks[i]->append_within(ground, stems);
-            if (!stems.empty()) dress(plan, fields.of(plan.layers[i].tier), stems, grown.plants);
+            if (!stems.empty())
+                dress(plan, fields.of(plan.layers[i].tier), stems, request_.unposed, grown.plants);
             for (const Loss& loss : in_cell(blocks[i]->losses, grown.cell)) {
                 grown.funnels[loss.species].counts[loss.outcome] += loss.count;
             }
@@ -203,7 +204,7 @@ std::vector<Plant> Grower::plants() const {
     for (std::size_t i = 0; i < plan.layers.size(); ++i) {
         Buffer<Stem> stems;
         gather(i, request_.area, stems);
-        dress(plan, fields.of(plan.layers[i].tier), stems, all);
+        dress(plan, fields.of(plan.layers[i].tier), stems, request_.unposed, all);
     }
     add_hand_placed(request_.area, fields, all);
     return all;

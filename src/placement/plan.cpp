@@ -84,6 +84,16 @@ SpeciesPlan plan_species(const World& world, SpeciesId id) {
             species.name, reach, max_reach_metres,
             reach == plan.grove_extent ? "groves.spread or groves.size" : "radius or scale");
     }
+    plan.furthest_throw = std::max(plan.grove_extent, jitter);
+    if (const double count = plan.sown * (species.pattern ? 1 : 1 - plan.lone()) * 4 * plan.furthest_throw *
+                             plan.furthest_throw;
+        !(count <= max_candidates_in_throw)) {
+        throw input_error(
+            "species.{}: about {:.3g} of its plants could be thrown as far as any one spot, and the limit is "
+            "{:.3g}; lower its {}",
+            species.name, count, max_candidates_in_throw,
+            species.pattern ? "pattern.jitter" : "groves.spread or groves.size");
+    }
     plan.largest_scale = encode_scale(largest_scale(species), plan.scale_unit);
     const std::uint16_t largest = plan.scale_code(plan.scales.high);
     plan.radius = plan.grown(species.radius, largest);
@@ -115,6 +125,7 @@ std::vector<Layer> plan_layers(const World& world, const std::vector<SpeciesPlan
         if (species.harvest) layer.bulk.key_cell = to_units_up(world.sync.cell) + 1;
         layer.contact = contact_between(layer, layer);
         layer.stray = std::max(layer.stray, plan.stray);
+        layer.furthest_throw = std::max(layer.furthest_throw, to_units_up(plan.furthest_throw));
         layer.sown += plan.sown;
     }
     std::vector<Layer> layers;

@@ -60,6 +60,7 @@ struct SpeciesPlan {
     double sown_share = 1;
     double spread = 0;  ///< Sigma of a seed's throw.
     double grove_extent = 0;
+    double furthest_throw = 0;  ///< By a grove, or by a pattern's jitter.
 
     [[nodiscard]] std::uint64_t key_for(Purpose purpose) const;
 
@@ -93,7 +94,7 @@ struct Layer {
     std::vector<SpeciesId> species;
     Bulk bulk;
     std::int32_t contact = 0;  ///< Two of its plants further apart than this never meet.
-    std::int32_t stray = 0;
+    std::int32_t stray = 0, furthest_throw = 0;
     double sown = 0;  ///< Candidates per square metre.
 
     /// How far beyond an area the winners of a wave must be known, for those of the last to be.

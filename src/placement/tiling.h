@@ -2,6 +2,7 @@
 // decides speed and memory alone, never a plant.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "fields/sampler.h"
@@ -13,6 +14,7 @@ struct Request {
     Rect area;
     bool tallied = false;  ///< Whether the losses in the area are wanted, beside its plants.
     unsigned workers = 1;
+    std::span<const SpeciesId> unposed;  ///< Of these, only the colour is dressed.
 };
 
 /// Squares of whole cells, cut to some ground.

@@ -79,6 +79,10 @@ void add_plants(Plot& plot, std::span<const Plant> plants, const Species& specie
     }
 }
 
+bool is_listed(const Species& species, Listing listing) {
+    return listing == Listing::all || (listing == Listing::seen_from_afar && is_seen_from_afar(species));
+}
+
 void add_cell(Plot& plot, const GrownCell& grown, const World& world, int cover_side, Listing listing) {
     for (std::size_t id = 0; id < grown.funnels.size(); ++id) {
         const Funnel& funnel = grown.funnels[id];
@@ -88,9 +92,7 @@ void add_cell(Plot& plot, const GrownCell& grown, const World& world, int cover_
         std::size_t run = 1;
         while (run < rest.size() && rest[run].species == rest[0].species) ++run;
         const Species& species = world.species[rest[0].species];
-        const bool listed =
-            listing == Listing::all || (listing == Listing::seen_from_afar && is_seen_from_afar(species));
-        add_plants(plot, rest.first(run), species, cover_side, listed);
+        add_plants(plot, rest.first(run), species, cover_side, is_listed(species, listing));
         rest = rest.subspan(run);
     }
 }
@@ -174,7 +176,11 @@ std::string plots_packet(const Edition& edition, const Rect& indices, Listing li
             add_cell(plots[row * indices.width() + column], grown, world, grid.cover_side, listing);
         };
     };
-    edition.forest.grow(area, jobs, sink, &edition.outdated);
+    std::vector<SpeciesId> unlisted;
+    for (std::size_t id = 0; id < world.species.size(); ++id) {
+        if (!is_listed(world.species[id], listing)) unlisted.push_back(static_cast<SpeciesId>(id));
+    }
+    edition.forest.grow(area, jobs, sink, &edition.outdated, unlisted);
 
     Packet packet;
     packet.head.key("plots").begin_array();

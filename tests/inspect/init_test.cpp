@@ -158,6 +158,7 @@ TEST_CASE("a bake refuses a lone void in a large raw heightmap unless its region
     box.write("world.json", R"({"terrain": {"size": [2048, 2048], "heightmap": "big.r32"},
                                 "species": {"oak": {"density": 10, "radius": 1}}})");
     CHECK_THAT(box.vegbake({"world.json", "-o", "a.bin"}).err, has_text("pixel 2001,2001 holds -32768"));
+    CHECK_THAT(box.vegbake({"check", "world.json"}).err, has_text("pixel 2001,2001 holds -32768"));
     CHECK(box.vegbake({"world.json", "-o", "a.bin", "--region", "1920,1920,2048,2048"}).status == 2);
     CHECK(!box.has("a.bin"));
     CHECK(box.vegbake({"world.json", "-o", "a.bin", "--region", "0,0,128,128"}).status == 0);

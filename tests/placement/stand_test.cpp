@@ -249,6 +249,11 @@ TEST_CASE("Rules that no machine could bake are refused by name") {
         refusal(100, R"("density": 1e7, "radius": 0.01}, "b": {"density": 1e7, "radius": 0.01)"),
         has_text("species.a.density: the species together ask for 2000"));
     CHECK_THROWS_WITH(refusal(100'000, R"("density": 1e5, "radius": 0.1)"), has_text("about 1e+11 plants"));
+    CHECK_THROWS_WITH(
+        refusal(16, R"("density": 2e5, "radius": 0.05, "groves": {"size": 1000, "spread": 300})"),
+        has_text("any one spot, and the limit is 4e+06; lower its groves.spread"));
+    CHECK_THROWS_WITH(refusal(16, R"("radius": 0.01, "pattern": {"grid": 0.04, "jitter": 500})"),
+                      has_text("lower its pattern.jitter"));
     CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(12.5 * 2).margin(0.5));
 }
 
