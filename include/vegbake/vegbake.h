@@ -1,7 +1,8 @@
 // The whole C++ library. Link the CMake target vegbake::vegbake.
 //
-// The frame is right-handed with Y up, in metres. Paths are UTF-8. Failures throw vegbake::Error.
-// The library has no global state, never prints or exits, and starts no thread.
+// The frame is right-handed with Y up, in metres. Paths are UTF-8. Failures throw vegbake::Error,
+// but running out of memory throws std::bad_alloc. The library has no global state, never prints or
+// exits, and starts no thread.
 #pragma once
 
 #include "vegbake/error.h"

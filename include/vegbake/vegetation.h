@@ -82,6 +82,7 @@ public:
 
     // Ground beyond the terrain, or beyond a partial bake, has no plants. NaN is an input Error.
 
+    /// `x` and `z` count cells, not metres: floor(metres / cell_size).
     [[nodiscard]] std::vector<Plant> in_cell(std::int32_t x, std::int32_t z, Cancel cancel = nullptr) const;
     [[nodiscard]] std::vector<Plant> in_area(const Area& area, Cancel cancel = nullptr) const;
     /// The plants whose position is at most `radius` from (x, z), height aside.
