@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -82,8 +83,11 @@ public:
 
     // Ground beyond the terrain, or beyond a partial bake, has no plants. NaN is an input Error.
 
-    /// `x` and `z` count cells, not metres: floor(metres / cell_size).
-    [[nodiscard]] std::vector<Plant> in_cell(std::int32_t x, std::int32_t z, Cancel cancel = nullptr) const;
+    /// `i` and `j` count cells along x and z: floor(metres / cell_size).
+    [[nodiscard]] std::vector<Plant> in_cell(std::int32_t i, std::int32_t j, Cancel cancel = nullptr) const;
+    /// So that a position in metres is not taken for a cell.
+    template <std::floating_point Metres>
+    void in_cell(Metres, Metres, Cancel = nullptr) const = delete;
     [[nodiscard]] std::vector<Plant> in_area(const Area& area, Cancel cancel = nullptr) const;
     /// The plants whose position is at most `radius` from (x, z), height aside.
     [[nodiscard]] std::vector<Plant> in_radius(double x, double z, double radius,

@@ -87,8 +87,8 @@ const std::vector<Warning>& Vegetation::warnings() const {
     return state_->warnings;
 }
 
-std::vector<Plant> Vegetation::in_cell(std::int32_t x, std::int32_t z, Cancel cancel) const {
-    return in_area({x * cell_size, z * cell_size, (x + 1.0) * cell_size, (z + 1.0) * cell_size}, cancel);
+std::vector<Plant> Vegetation::in_cell(std::int32_t i, std::int32_t j, Cancel cancel) const {
+    return in_area({i * cell_size, j * cell_size, (i + 1.0) * cell_size, (j + 1.0) * cell_size}, cancel);
 }
 
 std::vector<Plant> Vegetation::in_area(const Area& area, Cancel cancel) const {

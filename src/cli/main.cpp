@@ -35,14 +35,33 @@ int main() {
 #else
 #ifdef __GLIBC__
 #include <malloc.h>
-#endif
+#include <sys/mman.h>
+#include <unistd.h>
 
-int main(int argc, char** argv) {
-#ifdef __GLIBC__
+#include <cstdlib>
+
+namespace {
+
+void tune_the_heap() {
     // Each block needs megabytes for a moment. Handing them back to the system every time, and having
     // them cleared again, would take a quarter of a bake.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
+
+    // Touching memory for the first time is a tenth of a small bake, unless it comes in huge pages.
+    char* const start = static_cast<char*>(sbrk(0));
+    void* volatile extension = std::malloc(30 << 20);
+    const auto size = static_cast<std::size_t>(static_cast<char*>(sbrk(0)) - start);
+    if (size > 0) madvise(start, size, MADV_HUGEPAGE);
+    std::free(extension);
+}
+
+}  // namespace
+#endif
+
+int main(int argc, char** argv) {
+#ifdef __GLIBC__
+    tune_the_heap();
 #endif
     return vegbake::impl::run_program({argv + 1, argv + argc});
 }

@@ -28,9 +28,6 @@ LoadedWorld load_world_from(const Arguments& arguments, std::span<const std::str
     std::vector<std::string> inputs;
     LoadOptions options = load_options_from(arguments);
     options.inputs = &inputs;
-    options.plan = [](const World& world) {
-        return world.terrain.bounds;
-    };  // So that every sample is checked.
     LoadedWorld loaded = load_world(DiskFiles(), arguments.text("world"), options);
     refuse_overwriting(outputs, inputs);
     print_warnings(loaded.warnings);

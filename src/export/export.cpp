@@ -81,7 +81,8 @@ ExportFormat export_format_of(const std::string& path) {
 
 void require_scene_format(ExportFormat format) {
     if (format == ExportFormat::glb || format == ExportFormat::usda) return;
-    throw input_error("CSV and PLY hold plants alone; export to .glb or .usda, or leave out --terrain");
+    throw input_error(
+        "CSV and PLY hold plants alone; export to .glb or .usda, or leave out --terrain and --assets");
 }
 
 ExportResult export_bake(const Reader& reader, const ExportOptions& options, Output& output) {

@@ -35,7 +35,8 @@ GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_
 
 /// The nodes round each of a run of points, and where it lies among them.
 struct GridCells {
-    std::array<float, 2 * run_length + 16> upper, lower;  ///< West, then east.
+    /// West, then east. Padded by a cache line, as Quads is.
+    std::array<float, 2 * run_length + 16> upper, lower;
     std::array<double, run_length> across, down;
 
     [[nodiscard]] Quad quad(std::size_t i) const {

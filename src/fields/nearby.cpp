@@ -45,7 +45,7 @@ CapsuleTile bin_plants(const FieldSampler::State& state, const PlantDistanceFiel
     while (true) {
         std::vector<Capsule> stems;
         double enough = distance.limit;
-        for (const Plant& plant : plants_around(state, {&distance.species, 1}, square, margin)) {
+        for (const Plant& plant : plants_around(state, distance.species, square, margin)) {
             stems.push_back({to_metres(plant.position())});
             enough = std::min(enough, stems.back().distance(centre) + to_corner);
         }
@@ -93,11 +93,11 @@ void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanc
     sample_bins(sampler, state.shared.field_signatures[id], make, value, out);
 }
 
-std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
-                                 const Rect& square, double margin) {
+std::vector<Plant> plants_around(const FieldSampler::State& state, SpeciesId species, const Rect& square,
+                                 double margin) {
     const Rect area = intersection(rect_around(box_around(square, margin)), state.world.terrain.bounds);
     std::vector<Plant> plants;
-    if (!area.empty()) state.plants.collect(species, area, plants);
+    if (!area.empty()) state.plants.collect({&species, 1}, area, plants);
     return plants;
 }
 

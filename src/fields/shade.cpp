@@ -15,23 +15,16 @@ struct Crown {
 };
 
 std::vector<Crown> crowns_over(const FieldSampler::State& state, const Rect& square) {
-    const World& world = state.world;
-    std::vector<SpeciesId> casters;
-    std::vector<double> units(world.species.size());
-    double widest = 0;
-    for (std::size_t id = 0; id < world.species.size(); ++id) {
-        const Species& species = world.species[id];
-        if (species.tier >= state.tier || species.shade_radius <= 0) continue;
-        casters.push_back(static_cast<SpeciesId>(id));
-        units[id] = scale_unit(species);
-        widest = std::max(widest, species.shade_radius * largest_scale(species));
-    }
     std::vector<Crown> crowns;
-    for (const Plant& plant : plants_around(state, casters, square, widest)) {
-        const double radius = world.species[plant.species].shade_radius *
-                              decode_scale(plant.scale, units[plant.species]) * units_per_metre;
-        crowns.push_back({static_cast<double>(plant.x - square.x0), static_cast<double>(plant.z - square.z0),
-                          std::max(radius, 1.0)});
+    for (std::size_t index = 0; index < state.world.species.size(); ++index) {
+        const Species& species = state.world.species[index];
+        if (species.tier >= state.tier || species.shade_radius <= 0) continue;
+        const double unit = scale_unit(species), widest = species.shade_radius * largest_scale(species);
+        for (const Plant& plant : plants_around(state, static_cast<SpeciesId>(index), square, widest)) {
+            const double radius = species.shade_radius * decode_scale(plant.scale, unit) * units_per_metre;
+            crowns.push_back({static_cast<double>(plant.x - square.x0),
+                              static_cast<double>(plant.z - square.z0), std::max(radius, 1.0)});
+        }
     }
     // A product's rounding follows its order, which must not follow names or distant plants.
     std::sort(crowns.begin(), crowns.end(), [](const Crown& a, const Crown& b) {

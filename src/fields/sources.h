@@ -51,8 +51,8 @@ void sample_shape(FieldSampler& sampler, FieldId shape, std::span<double> out);
 void sample_shape_distance(FieldSampler& sampler, FieldId shape, double limit, std::span<double> out);
 void sample_plant_distance(FieldSampler& sampler, FieldId id, const PlantDistanceField& distance,
                            std::span<double> out);
-std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
-                                 const Rect& square, double margin);
+std::vector<Plant> plants_around(const FieldSampler::State& state, SpeciesId species, const Rect& square,
+                                 double margin);
 
 // shade.cpp
 void sample_shade(FieldSampler& sampler, std::span<double> out);

@@ -161,7 +161,7 @@ std::string contents_json(const Reader& reader, const std::vector<SpeciesContent
     json.member("placement_revision", header.placement_revision).member("seed", header.seed);
     json.member("fingerprint", fmt::format("{:016x}", fingerprint(header)));
     write_region(json.key("terrain"), header.terrain);
-    json.member("whole", covers_terrain(header)).key("area").begin_array();
+    json.member("whole", covers_terrain(header)).key("areas").begin_array();
     for (const Rect& rect : header.area) write_region(json, rect);
     json.end();
     if (reader.count() > 0) {

@@ -47,14 +47,13 @@ bool has_large_sample(const std::uint8_t* first, std::int64_t count, Step step, 
 }
 
 template <class Sample>
-std::optional<Point> first_suspect(const Raster& heights, const Suspects& suspects, const Sweep& sweep) {
+std::optional<Point> first_suspect(const Raster& heights, const Suspects& suspects, const Rect& area) {
     const auto least = static_cast<float>(as_stored(suspects.least_magnitude(), SampleType::f32));
     // Several 32-bit integers round to one float, so their marker is left to the exact test.
     const bool exact = std::is_same_v<Sample, float> || sizeof(Sample) < 4;
     const auto hole = static_cast<float>(as_stored(exact ? heights.nodata.value_or(0) : 0, SampleType::f32));
     constexpr std::integral_constant<std::ptrdiff_t, sizeof(Sample)> packed;
-    const Rect& area = sweep.area;
-    for (std::int32_t z = area.z0; z < area.z1; z += sweep.row_step) {
+    for (std::int32_t z = area.z0; z < area.z1; ++z) {
         const auto has_large = [&](auto step) {
             return has_large_sample<Sample>(sample_address(heights, area.x0, z), area.width(), step, least,
                                             hole);
@@ -71,15 +70,15 @@ std::optional<Point> first_suspect(const Raster& heights, const Suspects& suspec
 }
 
 template <class Sample>
-std::optional<StrayMarker> first_marker(const Raster& heights, const Suspects& suspects, const Sweep& sweep,
+std::optional<StrayMarker> first_marker(const Raster& heights, const Suspects& suspects, const Rect& area,
                                         const Jobs& jobs) {
     if (suspects.least_magnitude() > std::numeric_limits<Sample>::max() + 1.0) return {};
-    const std::int32_t band_rows = 256 * sweep.row_step;
-    std::vector<std::optional<Point>> found((sweep.area.depth() + band_rows - 1) / band_rows);
+    constexpr std::int32_t band_rows = 256;
+    std::vector<std::optional<Point>> found((area.depth() + band_rows - 1) / band_rows);
     jobs.for_each(found.size(), [&](std::size_t index) {
-        Sweep band = sweep;
-        band.area.z0 += static_cast<std::int32_t>(index) * band_rows;
-        band.area.z1 = std::min(band.area.z1, band.area.z0 + band_rows);
+        Rect band = area;
+        band.z0 += static_cast<std::int32_t>(index) * band_rows;
+        band.z1 = std::min(band.z1, band.z0 + band_rows);
         found[index] = first_suspect<Sample>(heights, suspects, band);
     });
     for (const std::optional<Point>& pixel : found) {
@@ -101,12 +100,11 @@ std::optional<StrayMarker> first_marker(const Raster& heights, const Suspects& s
 }  // namespace
 
 std::optional<StrayMarker> find_stray_marker(const Raster& heights, const ImageSource& source, bool declared,
-                                             const Sweep& sweep, const Jobs& jobs) {
-    if (sweep.area.empty() || heights.scale == 0) return {};
+                                             const Rect& area, const Jobs& jobs) {
+    if (area.empty() || heights.scale == 0) return {};
     const Suspects suspects = suspects_in(heights, source, declared);
-    return with_sample_type(heights.type, [&](auto zero) {
-        return first_marker<decltype(zero)>(heights, suspects, sweep, jobs);
-    });
+    return with_sample_type(
+        heights.type, [&](auto zero) { return first_marker<decltype(zero)>(heights, suspects, area, jobs); });
 }
 
 }  // namespace vegbake::impl

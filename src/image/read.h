@@ -52,8 +52,6 @@ struct ReadOptions {
     /// The part that will be sampled, as shares of the map's width and height. Samples more than
     /// 512 pixels outside it may be left unread, and then have arbitrary values.
     Range window_x{0, 1}, window_z{0, 1};
-    /// Little of the window may be sampled, so of a large raw or PFM file only some rows are checked.
-    bool sparing = false;
     /// The caller has no use for some maps without the rest. If one file is refused from its header,
     /// large images are then not decoded, and their results have neither a raster nor an error.
     bool all_or_none = false;

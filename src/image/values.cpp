@@ -84,11 +84,9 @@ bool seems_swapped(const Image& image) {
                        [](const Warning& warning) { return warning.code == "byte_swap"; });
 }
 
-void refuse_stray_markers(const Image& image, const Raster& heights, const ImageSource& source, bool declared,
-                          const Rect& area, const ReadOptions& options, MapResult& result) {
-    const bool in_place = image.format == "raw" || image.format == "PFM";
-    const Sweep sweep{area, options.sparing && in_place ? sampling_row_step(heights) : 1};
-    if (const auto stray = find_stray_marker(heights, source, declared, sweep, options.jobs)) {
+void refuse_stray_markers(const Raster& heights, const ImageSource& source, bool declared, const Rect& area,
+                          const ReadOptions& options, MapResult& result) {
+    if (const auto stray = find_stray_marker(heights, source, declared, area, options.jobs)) {
         result.likely_nodata = stray->nodata;
         throw input_error("{}", stray->message);
     }
@@ -155,7 +153,7 @@ Raster map_values(const Image& image, const ImageSource& source, const Need& nee
     // In the wrong byte order any value turns up, and that warning names the cure.
     if (source.use == ImageSource::Use::height && !seems_swapped(image)) {
         const bool declared = source.nodata || channel.samples.nodata || image.transparent;
-        refuse_stray_markers(image, raster, source, declared, area, options, result);
+        refuse_stray_markers(raster, source, declared, area, options, result);
         if (image.format == "raw" && source.range && !image.filled) {
             warn_of_empty_high_bytes(channel, source, result.warnings);
         }

@@ -27,9 +27,6 @@ public:
     /// A number that changes when the file does, or nothing if there is no file or no way to tell.
     [[nodiscard]] virtual std::optional<std::uint64_t> stamp(const std::string& path) const = 0;
 
-    /// Whether the parts of a large file are read only once they are touched.
-    [[nodiscard]] virtual bool reads_on_demand() const { return false; }
-
     /// Throws an input Error for a missing file, pointing out one whose name differs only by case.
     [[nodiscard]] Bytes read(const std::string& path) const;
 };
@@ -43,7 +40,6 @@ public:
     [[nodiscard]] std::optional<Bytes> find(const std::string& path) const override;
     [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override;
     [[nodiscard]] std::optional<std::uint64_t> stamp(const std::string& path) const override;
-    [[nodiscard]] bool reads_on_demand() const override { return access_ == Access::map; }
 
 private:
     Access access_;

@@ -140,7 +140,6 @@ void read_images(Draft& draft, const Rect& ground, const LoadOptions& options) {
                    .cache = options.image_cache,
                    .window_x = share_of(ground.x0, ground.x1, bounds.x0, bounds.x1),
                    .window_z = share_of(ground.z0, ground.z1, bounds.z0, bounds.z1),
-                   .sparing = !options.plan && sources.files().reads_on_demand(),
                    .all_or_none = true});
 
     for (const MapResult& result : results) {

@@ -16,7 +16,7 @@ struct Candidate {
     /// Its identity, from which all its draws come. It stays the same wherever the candidate moves.
     std::uint64_t id = 0;
     /// Until it is scored: how many candidates it stands for, on ground where none can live. In a
-    /// wave: its index among all.
+    /// copy that is scored at another place: the original's index.
     std::uint32_t tag = 1;
     std::int32_t radius = 0;
     SpeciesId species = 0;

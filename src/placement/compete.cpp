@@ -213,8 +213,9 @@ private:
     Buffer<Circle> claims_, standing_;
     Buffer<Candidate> moved_;
 
+    Quadtree tree_;  ///< Of the last wave's claims. After the first wave it holds the winners alone.
+
     // Kept between waves for their memory alone.
-    Quadtree tree_;
     Buffer<std::int32_t> looking_;
     Buffer<Circle> places_;
     Buffer<std::uint8_t> marks_;

@@ -44,7 +44,7 @@ std::vector<Plant> Forest::plants(const Rect& area, const Jobs& jobs) const {
 
 std::vector<Fate> Forest::fates(const Rect& area) const {
     const Rect inside = intersection(area, world().terrain.bounds);
-    return inside.empty() ? std::vector<Fate>() : Grower(*nursery_, {inside}).fates();
+    return inside.empty() ? std::vector<Fate>() : Grower(*nursery_, {inside, true}).fates();
 }
 
 void Forest::collect(std::span<const SpeciesId> species, const Rect& area, std::vector<Plant>& out) const {

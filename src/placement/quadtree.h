@@ -22,7 +22,7 @@ namespace vegbake::impl {
 /// In lattice units.
 struct Circle {
     std::int32_t x = 0, z = 0, radius = 0;
-    std::int32_t rank = 0;  ///< Read by `mark_outranked` alone.
+    std::int32_t rank = 0;  ///< For `mark_outranked`. Elsewhere it is free to hold an index.
 };
 
 /// Circles that touch do not overlap.

@@ -10,6 +10,10 @@ namespace {
 
 /// Structs are taken apart by structured binding, so that one which gains a member fails to compile
 /// here until someone has decided whether that member counts.
+///
+/// Saves and shards name their world by this hash, so released rules must keep theirs. Hash a new member
+/// only when it is not at its default, add to a variant or an enum only at its end, and count a new
+/// built-in field only where the rules use it.
 class RulesHasher {
 public:
     template <class... Parts>

@@ -32,6 +32,12 @@ void run_on_threads(unsigned count, const std::function<void()>& work) {
     for (std::thread& thread : threads) thread.join();
 }
 
+template <class Number>
+constexpr bool names_a_cell = requires(const Vegetation& vegetation, Number at) {
+    vegetation.in_cell(at, at);
+};
+static_assert(names_a_cell<int> && !names_a_cell<double> && !names_a_cell<float>);
+
 TEST_CASE("a generated world equals the program's bake in plants and order and fingerprint") {
     const Sandbox box;
     const Vegetation baked = Vegetation::open(bake_world(box, "foliage.bin"));

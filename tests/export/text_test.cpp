@@ -92,6 +92,7 @@ TEST_CASE("a refused export says why and leaves the old file whole") {
     CHECK_THAT(refused("a.csv", {"--species", "oka"}), has_text("did you mean \"oak\""));
     CHECK_THAT(refused("a.csv", {"--engine", "source"}), has_text("unreal"));
     CHECK_THAT(refused("a.csv", {"--terrain", "world.json"}), has_text("export to .glb or .usda"));
+    CHECK_THAT(refused("a.csv", {"--assets", "."}), has_text("leave out --terrain and --assets"));
     CHECK_THAT(refused("foliage.bin", {}), has_text("also an input"));
 
     const std::string whole = garden.read("foliage.bin");

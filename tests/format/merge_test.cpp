@@ -150,7 +150,7 @@ TEST_CASE("the info command counts the plants and verifies every cell") {
         "vegbake info a.bin --json | python3 -c 'import json, sys; j = json.load(sys.stdin); s = "
         "j[\"species\"];"
         "print(j[\"count\"], s[\"oak\"][\"count\"], s[\"pine\"][\"count\"], s[\"oak\"][\"data\"], "
-        "j[\"area\"])'");
+        "j[\"areas\"])'");
     CHECK(json.out == "2001 1001 1000 {'loot': 'wood'} [[-100, -40, 90, 100]]\n");
 
     file[file.size() / 2] ^= 1;

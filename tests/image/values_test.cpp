@@ -267,7 +267,6 @@ TEST_CASE("a lone marker in a large raw or PFM file is found in the window and n
         CHECK_THAT(refusal(folder.map(source, {impl::Jobs(3)})), found);
         CHECK_THAT(refusal(folder.map(source, {.window_z = {0.7, 0.8}})), found);
         CHECK_FALSE(folder.map(source, {.window_z = {0.2, 0.3}}).error);
-        CHECK_FALSE(folder.map(source, {.sparing = true}).error);
         source.flip_y = true;
         CHECK_THAT(refusal(folder.map(source, {.window_z = {0.2, 0.3}})), found);
     }

@@ -78,6 +78,11 @@ TEST_CASE("the printed line reads a field back with its values and its holes") {
     CHECK(largest_difference(far_corner(before), far_corner(after)) <= (format == "png" ? 0.002 : 0));
 }
 
+TEST_CASE("the printed line for flow takes the built-in field's place") {
+    const Scene scene(R"("species": {})");
+    CHECK_THAT(snippet_in(scene.run("vegbake field world.json flow -o flow.exr")), has_text(R"("flow": {)"));
+}
+
 TEST_CASE("a frozen field grows the same plants as the field itself") {
     const Scene scene(
         R"("species": { "fir": { "density": 300, "radius": 1, "viability": { "x": { "max": 99.5 } } } })");

@@ -24,8 +24,8 @@ int run_export(const Arguments& arguments) {
     const Reader reader(files.read(input), input);
 
     LoadedWorld terrain;
+    if (arguments.has("--terrain") || arguments.has("--assets")) require_scene_format(options.format);
     if (arguments.has("--terrain")) {
-        require_scene_format(options.format);
         Arguments rules = arguments;
         rules.given["world"] = {arguments.text("--terrain")};
         terrain = load_world_from(rules, outputs);

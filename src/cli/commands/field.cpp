@@ -51,8 +51,11 @@ int run_field(const Arguments& arguments) {
                              map.found.low, map.found.high, map.has_holes ? " with holes" : "", map.width,
                              map.height));
     if (color) return exit_done;
+    // A map named for a drainage field takes its place, which is how that is frozen.
+    const std::string map_name =
+        name == "flow" || name == "wetness" ? name : name.substr(name.rfind('.') + 1) + "_map";
     print_result(fmt::format("To read it back, add this to \"maps\":\n  {}: {{ \"file\": {}, {} }}\n",
-                             json_quoted(name.substr(name.rfind('.') + 1) + "_map"),
+                             json_quoted(map_name),
                              json_quoted(path_seen_from(arguments.text("world"), path)), encoded.keys));
     return exit_done;
 }
