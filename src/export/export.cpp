@@ -18,10 +18,7 @@ Rect exported_ground(const Reader& reader, const std::optional<Rect>& region) {
     Rect ground;
     for (const Rect& baked : reader.header().area) {
         const Rect part = region ? intersection(baked, *region) : baked;
-        if (part.empty()) continue;
-        if (ground.empty()) ground = part;
-        ground = {std::min(ground.x0, part.x0), std::min(ground.z0, part.z0), std::max(ground.x1, part.x1),
-                  std::max(ground.z1, part.z1)};
+        if (!part.empty()) ground = hull(ground, part);
     }
     return ground;
 }

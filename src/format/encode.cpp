@@ -18,7 +18,7 @@ public:
     explicit RunColumns(std::span<const Plant> run) : count_(run.size()), values_(kept * count_) {
         const auto put = [values = values_.data(), count = count_](std::size_t i, auto... parts) {
             std::size_t at = i;
-            ((values[at] = parts, at += count), ...);
+            ((values[at] = std::int32_t{parts}, at += count), ...);
         };
         for (std::size_t i = 0; i < count_; ++i) {
             const Plant p = run[i];

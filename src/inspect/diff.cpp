@@ -60,11 +60,6 @@ bool differ(double a, double b) {
     return std::abs(a - b) > 1e-12 * std::abs(a);
 }
 
-Rect enclosing(const Rect& a, const Rect& b) {
-    if (a.empty()) return b;
-    return {std::min(a.x0, b.x0), std::min(a.z0, b.z0), std::max(a.x1, b.x1), std::max(a.z1, b.z1)};
-}
-
 class Comparison {
 public:
     Comparison(const Reader& before, const Reader& after, const ChangeVisitor& visit)
@@ -156,7 +151,7 @@ private:
         }
         if (change != Change::kept) {
             ChangedPlace& place = cells_[cell_at(plant.position())];
-            place.bounds = enclosing(place.bounds, {plant.x, plant.z, plant.x + 1, plant.z + 1});
+            place.bounds = hull(place.bounds, {plant.x, plant.z, plant.x + 1, plant.z + 1});
             ++place.differences;
         }
         if (visit_) visit_(plant.position(), change);
@@ -180,7 +175,7 @@ std::vector<ChangedPlace> joined_places(std::map<Cell, ChangedPlace> cells) {
             const auto node = cells.extract(pending.back());
             pending.pop_back();
             if (node.empty()) continue;
-            place.bounds = enclosing(place.bounds, node.mapped().bounds);
+            place.bounds = hull(place.bounds, node.mapped().bounds);
             place.differences += node.mapped().differences;
             for (int i = 0; i < 9; ++i)
                 pending.push_back({node.key().x + i % 3 - 1, node.key().z + i / 3 - 1});

@@ -23,11 +23,8 @@ View vertex_view_of(const Rect& area, int width, int height) {
 }
 
 Rect bounds_of(const std::vector<Rect>& parts) {
-    Rect all = parts.empty() ? Rect{} : parts.front();
-    for (const Rect& part : parts) {
-        all = {std::min(all.x0, part.x0), std::min(all.z0, part.z0), std::max(all.x1, part.x1),
-               std::max(all.z1, part.z1)};
-    }
+    Rect all;
+    for (const Rect& part : parts) all = hull(all, part);
     return all;
 }
 

@@ -44,7 +44,7 @@ int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
         const std::int64_t side = std::int64_t{1} << shift;
         if (doubled <= 4 * few_candidates) return true;
         if (doubled > many_candidates ||
-            doubled * static_cast<double>(ground.width() / (2 * side)) > many_in_a_row)
+            doubled * to_metres(ground.width()) / to_metres(2 * side) > many_in_a_row)
             return false;
         // Threads need several blocks to share.
         const double blocks = layer.sown * hectares(ground) * 10'000 / doubled;

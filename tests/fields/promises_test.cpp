@@ -271,17 +271,17 @@ TEST_CASE("a species' chance never exceeds its bound and the bound often rules g
         const std::vector<Point> points = scatter_in(area, 200);
         sampler.move_to(points);
         std::vector<double> presence(points.size()), viability(points.size());
-        for (std::size_t id = 0; id < all.size(); ++id) {
-            sample_presence(sampler, all[id], presence);
-            sample_viability(sampler, all[id], viability);
+        for (const Species& species : all) {
+            sample_presence(sampler, species, presence);
+            sample_viability(sampler, species, viability);
             double least = 1, most = 0;
             for (std::size_t i = 0; i < points.size(); ++i) {
                 least = std::min(least, presence[i] * viability[i]);
                 most = std::max(most, presence[i] * viability[i]);
             }
             const double bound =
-                chances_in_cell(fields, all[id], cell_at(corner))[(square.z & 3) * 4 + (square.x & 3)];
-            const Interval habitat = bound_habitat(fields, all[id], box_around(area, 0));
+                chances_in_cell(fields, species, cell_at(corner))[(square.z & 3) * 4 + (square.x & 3)];
+            const Interval habitat = bound_habitat(fields, species, box_around(area, 0));
             barren += most == 0 ? 1 : 0;
             ruled_out += bound == 0 ? 1 : 0;
             lies += most > std::min(bound, habitat.high) || (least == 0 && habitat.low == 1) ? 1 : 0;
