@@ -3,9 +3,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 // GCC does not align the stack for AVX on Windows.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
@@ -69,19 +71,45 @@ void fill_each(Span out, const Value& value) {
     });
 }
 
-/// Lists the indices below `count` that pass a test, and returns how many they are.
+/// For each set of eight lanes, its members and their number.
+struct LaneSets {
+    std::array<std::array<std::uint32_t, 8>, 256> members{};
+    std::array<std::uint8_t, 256> sizes{};
+};
+inline constexpr LaneSets lane_sets = [] {
+    LaneSets sets;
+    for (unsigned set = 0; set < sets.sizes.size(); ++set) {
+        for (unsigned left = set; left != 0; left &= left - 1)
+            sets.members[set][sets.sizes[set]++] = static_cast<std::uint32_t>(std::countr_zero(left));
+    }
+    return sets;
+}();
+
+/// Lists the indices below `count` that pass a test, and returns how many they are. It needs room for all.
 template <class Test>
 std::size_t list_where(std::size_t count, std::uint32_t* indices, const Test& test) {
     std::uint32_t* end = indices;
     vectorised([count, test, &end] {
         std::uint32_t* next = end;
-        for (std::size_t first = 0; first < count; first += 64) {
-            std::uint64_t bits = 0;
-            for (std::uint64_t i = 0, size = std::min<std::size_t>(count - first, 64); i < size; ++i)
-                bits |= std::uint64_t{test(first + i)} << i;
-            for (; bits != 0; bits &= bits - 1)
-                *next++ = static_cast<std::uint32_t>(first + std::countr_zero(bits));
-        }
+        for_each_run(count, 512, [&](std::size_t first, std::size_t size) {
+            std::array<std::uint8_t, 512> passed;
+            for (std::size_t i = 0; i < size; ++i) passed[i] = test(first + i) ? 1 : 0;
+            auto index = static_cast<std::uint32_t>(first);
+            for (const std::uint8_t* flags = passed.data(); size >= 8; size -= 8, flags += 8, index += 8) {
+                std::uint64_t eight = 0;
+                std::memcpy(&eight, flags, sizeof eight);
+                const std::uint64_t set = eight * 0x0102040810204080 >> 56;
+                std::array<std::uint32_t, 8> found;
+                for (std::size_t lane = 0; lane < 8; ++lane)
+                    found[lane] = index + lane_sets.members[set][lane];
+                for (std::size_t lane = 0; lane < 8; ++lane) next[lane] = found[lane];
+                next += lane_sets.sizes[set];
+            }
+            for (; size > 0; --size) {
+                *next = index;
+                next += passed[index++ - first];
+            }
+        });
         end = next;
     });
     return static_cast<std::size_t>(end - indices);

@@ -34,20 +34,6 @@ struct Neighbours {
     std::int32_t* limits;
 };
 
-/// For each set of lanes, its members and their number.
-struct LaneSets {
-    std::array<std::array<std::uint8_t, lane_count>, 1 << lane_count> members{};
-    std::array<std::uint8_t, 1 << lane_count> sizes{};
-};
-inline constexpr LaneSets lane_sets = [] {
-    LaneSets sets;
-    for (unsigned set = 0; set < sets.sizes.size(); ++set) {
-        for (unsigned left = set; left != 0; left &= left - 1)
-            sets.members[set][sets.sizes[set]++] = static_cast<std::uint8_t>(std::countr_zero(left));
-    }
-    return sets;
-}();
-
 struct ScalarLanes {
     /// Runs a loop that calls the other members.
     template <class Loop>
@@ -156,8 +142,7 @@ struct Avx2Lanes {
 
     [[gnu::target("avx2")]] static void list(const CircleColumns& columns, std::uint32_t slot, unsigned lanes,
                                              std::int32_t radius, const Neighbours& out) {
-        const __m256i order = _mm256_cvtepu8_epi32(
-            _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&lane_sets.members[lanes])));
+        const __m256i order = load(&lane_sets.members[lanes]);
         _mm256_storeu_si256(reinterpret_cast<__m256i*>(out.places),
                             _mm256_permutevar8x32_epi32(load(columns.places + slot), order));
         _mm256_storeu_si256(reinterpret_cast<__m256i*>(out.limits),
