@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/vectorised.h"
 #include "fields/map_view.h"
 
 namespace vegbake::impl {
@@ -19,8 +20,63 @@ struct Disc {
     /// The point of the rim that lies furthest in a direction.
     [[nodiscard]] Vec2 furthest(Vec2 direction) const {
         const Vec2 step = direction - rise * (dot(rise, direction) / (1 + dot(rise, rise)));
-        const double squared = lifted_dot(step, step);
-        return squared > 0 ? step * (radius / std::sqrt(squared)) : Vec2{};
+        return step * (radius / std::sqrt(lifted_dot(step, step) + 1e-200));
+    }
+};
+
+struct Corner {
+    Vec2 place;
+    double height = 0;  ///< Over the disc's plane.
+};
+
+// The least heights under a disc, or `unbounded`. They have no branches, so that they vectorise.
+
+inline double lowest_on_edge(const Disc& disc, const Corner& from, const Corner& to) {
+    const Vec2 step = to.place - from.place;
+    const double a = disc.lifted_dot(step, step), b = disc.lifted_dot(from.place, step);
+    const double discriminant =
+        b * b - a * (disc.lifted_dot(from.place, from.place) - disc.radius * disc.radius);
+    const double root = std::sqrt(max_of(discriminant, 0));
+    const double enters = max_of(-b - root, 0), leaves = min_of(root - b, a);
+    const double change = to.height - from.height;
+    return from.height + min_of(change * enters, change * leaves) / a +
+           (min_of(discriminant, leaves - enters) >= 0 ? 0 : unbounded);
+}
+
+/// At the rim's furthest point downhill. The right angle is at `corner`.
+inline double lowest_in_triangle(const Disc& disc, const Corner& corner, const Corner& along_x,
+                                 const Corner& along_z, Vec2 per_side) {
+    const Vec2 rise{(along_x.height - corner.height) * per_side.x,
+                    (along_z.height - corner.height) * per_side.z};
+    const Vec2 offset = disc.furthest(rise * -1) - corner.place;
+    const double u = offset.x * per_side.x, v = offset.z * per_side.z;
+    return corner.height + dot(rise, offset) + (min_of(min_of(u, v), 1 - u - v) >= 0 ? 0 : unbounded);
+}
+
+/// A few quads, each split from its first corner to its last. Most discs cover no more than these.
+struct SplitQuads {
+    static constexpr std::size_t size = 4;
+    std::array<double, size> x0, z0, x1, z1;
+    std::array<std::array<double, size>, 4> heights;
+
+    void set(std::size_t i, const std::array<Corner, 4>& corners) {
+        x0[i] = corners[0].place.x;
+        z0[i] = corners[0].place.z;
+        x1[i] = corners[3].place.x;
+        z1[i] = corners[3].place.z;
+        for (std::size_t k = 0; k < corners.size(); ++k) heights[k][i] = corners[k].height;
+    }
+
+    [[nodiscard]] double lowest(const Disc& disc, std::size_t i) const {
+        const Corner first{{x0[i], z0[i]}, heights[0][i]}, across{{x1[i], z0[i]}, heights[1][i]},
+            down{{x0[i], z1[i]}, heights[2][i]}, last{{x1[i], z1[i]}, heights[3][i]};
+        const Vec2 per_side{1 / (x1[i] - x0[i]), 1 / (z1[i] - z0[i])};
+        const double inside = min_of(lowest_in_triangle(disc, across, first, last, {-per_side.x, per_side.z}),
+                                     lowest_in_triangle(disc, down, last, first, {per_side.x, -per_side.z}));
+        const double sides =
+            min_of(min_of(lowest_on_edge(disc, first, across), lowest_on_edge(disc, down, last)),
+                   min_of(lowest_on_edge(disc, first, down), lowest_on_edge(disc, across, last)));
+        return min_of(min_of(inside, sides), lowest_on_edge(disc, first, last));
     }
 };
 
@@ -51,16 +107,12 @@ public:
         for (std::int32_t row = from.row; row <= to.row; ++row) {
             for (std::int32_t column = from.column; column <= to.column; ++column) search_quad(column, row);
         }
+        search_waiting();
         if (overhangs(from, to)) search_rim(32);
         return lowest_;
     }
 
 private:
-    struct Corner {
-        Vec2 place;
-        double height = 0;  ///< Over the disc's plane.
-    };
-
     [[nodiscard]] Location located(Vec2 offset) const {
         const Vec2 units = (centre_ + offset) * units_per_metre;
         return locate(axes_, units.x, units.z);
@@ -86,41 +138,23 @@ private:
         }
     }
 
-    void search_edge(const Corner& from, const Corner& to) {
-        if (std::min(from.height, to.height) >= lowest_) return;
-        const Vec2 step = to.place - from.place;
-        const double a = disc_.lifted_dot(step, step), b = disc_.lifted_dot(from.place, step);
-        const double discriminant =
-            b * b - a * (disc_.lifted_dot(from.place, from.place) - disc_.radius * disc_.radius);
-        if (discriminant < 0) return;
-        const double root = std::sqrt(discriminant);
-        const double enters = std::max((-b - root) / a, 0.0), leaves = std::min((root - b) / a, 1.0);
-        if (enters <= leaves) take(mix(from.height, to.height, from.height < to.height ? enters : leaves));
-    }
-
-    /// The right angle is at `corner`, with one neighbour along x and one along z.
-    void search_triangle(const Corner& corner, const Corner& along_x, const Corner& along_z) {
-        const Vec2 per_side{1 / (along_x.place.x - corner.place.x), 1 / (along_z.place.z - corner.place.z)};
-        const Vec2 rise{(along_x.height - corner.height) * per_side.x,
-                        (along_z.height - corner.height) * per_side.z};
-        const Vec2 offset = disc_.furthest(rise * -1) - corner.place;
-        const double u = offset.x * per_side.x, v = offset.z * per_side.z;
-        if (u >= 0 && v >= 0 && u + v <= 1) take(corner.height + dot(rise, offset));
-        search_edge(corner, along_x);
-        search_edge(corner, along_z);
+    void search_waiting() {
+        if (waiting_ == 0) return;
+        std::array<double, SplitQuads::size> found;
+        vectorised([&found, &quads = quads_, disc = disc_] {
+            std::array<double, SplitQuads::size> lowest;
+            VEGBAKE_VECTOR_LOOP
+            for (std::size_t i = 0; i < lowest.size(); ++i) lowest[i] = quads.lowest(disc, i);
+            found = lowest;
+        });
+        for (std::size_t i = 0; i < found.size(); ++i) take(i < waiting_ ? found[i] : unbounded);
+        waiting_ = 0;
     }
 
     void search_split(const std::array<Corner, 4>& corners, bool diagonal) {
         const auto& [nw, ne, sw, se] = corners;
-        if (diagonal) {
-            search_triangle(ne, nw, se);
-            search_triangle(sw, se, nw);
-            search_edge(nw, se);
-        } else {
-            search_triangle(nw, ne, sw);
-            search_triangle(se, sw, ne);
-            search_edge(ne, sw);
-        }
+        quads_.set(waiting_++, diagonal ? corners : std::array{ne, nw, se, sw});
+        if (waiting_ == SplitQuads::size) search_waiting();
     }
 
     /// A twisted quad is cut up until triangles follow it to a millimetre; the lower split lies under it.
@@ -146,7 +180,7 @@ private:
     void search_quad(std::int32_t column, std::int32_t row) {
         const Quad quad = read_quad(raster_, axes_, column, row);
         if (std::isnan(quad.nw + quad.ne + quad.sw + quad.se)) return;
-        const Vec2 side{1 / axes_.x.per_metre(), 1 / axes_.z.per_metre()};
+        const Vec2 side = side_;
         const Vec2 from = Vec2{axes_.x.first, axes_.z.first} * (1.0 / units_per_metre) +
                           Vec2{column * side.x, row * side.z} - centre_;
         const auto corner = [&](double height, Vec2 step) {
@@ -155,18 +189,19 @@ private:
         const std::array corners{corner(quad.nw, {}), corner(quad.ne, {side.x, 0}),
                                  corner(quad.sw, {0, side.z}), corner(quad.se, side)};
         if (surface_ == Surface::bilinear) return search_twisted(corners, 0);
-        if (std::min({corners[0].height, corners[1].height, corners[2].height, corners[3].height}) >= lowest_)
-            return;
         search_split(corners, surface_ == Surface::diagonal ||
                                   (surface_ == Surface::checker && (column + row) % 2 == 0));
     }
 
     const Raster& raster_;
     MapAxes axes_;
+    Vec2 side_{1 / axes_.x.per_metre(), 1 / axes_.z.per_metre()};
     Surface surface_;
     Vec2 centre_;
     Disc disc_;
     double lowest_ = 0;
+    SplitQuads quads_{};
+    std::size_t waiting_ = 0;
 };
 
 }  // namespace
