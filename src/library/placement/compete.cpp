@@ -1,7 +1,6 @@
 #include "placement/compete.h"
 
 #include <bit>
-#include <numeric>
 #include <optional>
 
 #include "core/vectorised.h"
@@ -10,8 +9,8 @@
 namespace vegbake::impl {
 namespace {
 
-/// Enough for the fields to be sampled in full batches, and few enough for the places to stay in the cache.
-constexpr std::size_t losers_at_once = 1024;
+/// Few enough for them and their places to stay in the processor's cache.
+constexpr std::size_t candidates_at_once = 256;
 
 /// A candidate gives up once so many of its free places have not suited it.
 constexpr int most_scorings = 4;
@@ -31,6 +30,28 @@ struct Wave {
     }
 };
 
+/// A loser that tries another place.
+struct Attempt {
+    std::uint32_t claimant;
+    RetryPlaces::Mask ruled_out;  ///< The places that are taken or were tried, this one too.
+    std::uint16_t scorings;
+};
+constexpr RetryPlaces::Mask all_ruled_out = 0xffff;
+
+struct Attempts {
+    Buffer<Attempt> attempts;
+    Buffer<Candidate> moved;  ///< Each as it would be there.
+
+    void add(const Attempt& attempt, const Candidate& there) {
+        attempts.push_back(attempt);
+        moved.push_back(there);
+    }
+    void clear() {
+        attempts.clear();
+        moved.clear();
+    }
+};
+
 class Competition {
 public:
     Competition(const Plan& plan, const Layer& layer, const RetrySpirals& retries,
@@ -42,7 +63,8 @@ public:
           rescores_(scorer.depends_on_place(layer)),
           candidates_(candidates),
           earlier_(plan, layer, earlier, candidates.size()),
-          states_(candidates.size()) {}
+          states_(candidates.size()),
+          waiting_(rescores_ ? layer.species.back() + 1 : 0) {}
 
     /// The wave's winners will be right within `area`.
     void run_wave(int number, const Rect& area) {
@@ -50,7 +72,10 @@ public:
         if (number == 0) {
             wave.claims = candidates_;
             wave.lost.resize(candidates_.size());
-            earlier_.mark_blocked(candidates_, wave.lost);
+            for_each_run(
+                candidates_.size(), 16 * candidates_at_once, [&](std::size_t first, std::size_t count) {
+                    earlier_.mark_blocked(candidates_.subspan(first, count), {&wave.lost[first], count});
+                });
         } else {
             claim_places(wave, grown(area, layer_.contact + layer_.retry_distance));
             if (wave.claims.empty()) return;
@@ -129,102 +154,102 @@ private:
     }
 
     /// Each loser that is at home in `area` claims the first place that is free and suits it, or gives up.
-    void claim_places(Wave& wave, const Rect& area) {
+    void claim_places(Wave& wave, const Rect area) {
         Buffer<std::uint32_t> all = list_in(is_lost);
         wave.moved.reserve(all.size());
         wave.claimants.reserve(all.size());
-        for_each_run(all.size(), losers_at_once, [&](std::size_t first, std::size_t count) {
+        for_each_run(all.size(), candidates_at_once, [&](std::size_t first, std::size_t count) {
+            std::array<std::uint32_t, candidates_at_once> losers;
             homes_.resize(count);
-            std::uint32_t* const losers = &all[first];
-            if (rescores_ && layer_.species.size() > 1) sort_by_species({losers, count});
+            const Candidate* const candidates = candidates_.data();
+            const std::uint32_t* const indices = all.data();
+            Candidate* const homes = homes_.data();
+            std::uint8_t* const states = states_.data();
             std::size_t kept = 0;
-            for (std::size_t i = 0; i < count; ++i) {
-                prefetch(&candidates_[all[std::min(first + i + 32, all.size() - 1)]]);
-                const Candidate& loser = candidates_[losers[i]];
-                states_[losers[i]] = gave_up;  // Unless it makes a claim.
-                if (!area.contains(loser.at)) continue;
-                homes_[kept] = loser;
-                losers[kept++] = losers[i];
+            for (std::size_t i = first, last = all.size() - 1; i < first + count; ++i) {
+                prefetch(&candidates[indices[std::min(i + 32, last)]]);
+                homes[kept] = candidates[indices[i]];
+                losers[kept] = indices[i];
+                kept += area.contains(candidates[indices[i]].at) ? 1 : 0;
+                states[indices[i]] = gave_up;  // Unless it makes a claim.
             }
             homes_.resize(kept);
-            claim_first_free({losers, kept}, wave);
+            try_first_free({losers.data(), kept}, wave);
         });
+        for (Attempts& attempts : waiting_) {
+            while (!attempts.moved.empty()) score_attempts(attempts, wave);
+        }
         wave.claims = wave.moved;
         wave.lost.resize(wave.moved.size());
     }
 
-    /// Fields are sampled for one species at a time. This is a counting sort, which keeps them in order of
-    /// place.
-    void sort_by_species(std::span<std::uint32_t> losers) {
-        const std::vector<std::uint32_t> unsorted(losers.begin(), losers.end());
-        std::vector<std::uint32_t> starts(layer_.species.back() + 2);
-        for (const std::uint32_t i : unsorted) ++starts[candidates_[i].species + 1];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (const std::uint32_t i : unsorted) losers[starts[candidates_[i].species]++] = i;
-    }
-
-    void claim_first_free(std::span<const std::uint32_t> losers, Wave& wave) {
+    void try_first_free(std::span<const std::uint32_t> losers, Wave& wave) {
         const std::size_t count = losers.size();
-        tries_.resize(count);
-        taken_.resize(count);
-        retries_.open(homes_, tries_.data(), taken_.data());
-        for_each_obstacles(
-            [&](const Obstacles& obstacles) { obstacles.mask_blocked(homes_, tries_, taken_); });
-
-        constexpr RetryPlaces::Mask all_taken = 0xffff;
-        const Candidate* const homes = homes_.data();
-        const RetryPlaces* const tries = tries_.data();
-        RetryPlaces::Mask* const taken = taken_.data();
-        for (int scoring = 0; scoring < (rescores_ ? most_scorings : 1); ++scoring) {
-            trying_.resize(count);
-            trying_.resize(
-                list_where(count, trying_.data(), [taken](std::size_t i) { return taken[i] != all_taken; }));
-            if (trying_.empty()) break;
-            const std::size_t first = wave.moved.size();
-            wave.moved.resize(first + trying_.size());
-            Candidate* next = &wave.moved[first];
-            for (const std::uint32_t i : trying_) {
-                const auto place = static_cast<unsigned>(std::countr_one(taken[i]));
-                taken[i] |= static_cast<RetryPlaces::Mask>(1U << place);
-                *next = homes[i];
-                (next++)->at = tries[i].place(place);
+        std::array<RetryPlaces, candidates_at_once> tries;
+        std::array<RetryPlaces::Mask, candidates_at_once> taken;
+        retries_.open(homes_, tries.data(), taken.data());
+        for_each_obstacles([&](const Obstacles& obstacles) {
+            obstacles.mask_blocked(homes_, {tries.data(), count}, {taken.data(), count});
+        });
+        std::array<std::uint32_t, candidates_at_once> hopeful;
+        const auto has_room = [&taken](std::size_t i) { return taken[i] != all_ruled_out; };
+        for (const std::uint32_t i : std::span(hopeful).first(list_where(count, hopeful.data(), has_room))) {
+            const auto place = static_cast<unsigned>(std::countr_one(taken[i]));
+            Attempts* const waiting = rescores_ ? &waiting_[homes_[i].species] : nullptr;
+            (rescores_ ? waiting->moved : wave.moved).emplace_back(homes_[i]).at = tries[i].place(place);
+            if (!rescores_) {
+                wave.claimants.push_back(losers[i]);
+                continue;
             }
-            if (rescores_) drop_unsuited(wave.moved, first);
-            wave.claimants.resize(wave.moved.size());
-            std::uint32_t* claimant = wave.claimants.data() + first;
-            for (const std::uint32_t i : trying_) {
-                taken[i] = all_taken;
-                *claimant++ = losers[i];
-            }
+            waiting->attempts.push_back(
+                {losers[i], static_cast<RetryPlaces::Mask>(taken[i] | 1U << place), 1});
+            if (waiting->moved.size() >= longest_batch) score_attempts(*waiting, wave);
         }
     }
 
-    /// The new place must suit a candidate too, and have room for the size that it gives. Those from `first`
-    /// on stay in step with `trying_`.
-    void drop_unsuited(Buffer<Candidate>& moved, std::size_t first) {
+    void try_next(const Attempt& failed, Attempts& waiting) const {
+        if (failed.scorings == most_scorings || failed.ruled_out == all_ruled_out) return;
+        const auto place = static_cast<unsigned>(std::countr_one(failed.ruled_out));
+        const Candidate& home = candidates_[failed.claimant];
+        waiting.add({failed.claimant, static_cast<RetryPlaces::Mask>(failed.ruled_out | 1U << place),
+                     static_cast<std::uint16_t>(failed.scorings + 1)},
+                    home);
+        waiting.moved.back().at = retries_.place(home, place);
+    }
+
+    /// An attempt becomes a claim if the place suits the candidate, and has room for the size that it gives.
+    /// Otherwise the candidate waits again, with its next place.
+    void score_attempts(Attempts& waiting, Wave& wave) {
+        std::swap(waiting, scored_);
+        waiting.clear();
         Tally unseen;
-        scorer_.score_and_grow(moved, first, Scorer::Ages::known, unseen);
-        Buffer<Candidate> changed;
-        std::size_t next = first;
-        const auto has_changed = [&](const Candidate& now, std::uint32_t i) {
-            return now.scale > homes_[i].scale || now.yaw != homes_[i].yaw;
+        scorer_.score_and_grow(scored_.moved, 0, Scorer::Ages::known, unseen);
+        const auto claim = [&](const Attempt& attempt, const Candidate& there) {
+            wave.claimants.push_back(attempt.claimant);
+            wave.moved.push_back(there);
         };
-        keep_where(trying_, [&](std::uint32_t i, std::size_t) {
-            if (next == moved.size() || moved[next].id != homes_[i].id) return false;
-            if (has_changed(moved[next], i)) changed.push_back(moved[next]);
-            ++next;
-            return true;
-        });
-        if (changed.empty()) return;
-        std::vector<std::uint8_t> blocked(changed.size());
-        for_each_obstacles([&](const Obstacles& obstacles) { obstacles.mark_blocked(changed, blocked); });
-        std::size_t kept = first, checked = 0;
-        keep_where(trying_, [&](std::uint32_t i, std::size_t k) {
-            const bool stays = !has_changed(moved[first + k], i) || blocked[checked++] == 0;
-            if (stays) moved[kept++] = moved[first + k];
-            return stays;
-        });
-        moved.resize(kept);
+        changed_.clear();
+        auto suited = scored_.moved.begin();
+        for (const Attempt& attempt : scored_.attempts) {
+            const Candidate& home = candidates_[attempt.claimant];
+            if (suited == scored_.moved.end() || suited->id != home.id) {
+                try_next(attempt, waiting);
+            } else if (suited->scale > home.scale || suited->yaw != home.yaw) {
+                changed_.add(attempt, *suited++);
+            } else {
+                claim(attempt, *suited++);
+            }
+        }
+        if (changed_.moved.empty()) return;
+        std::vector<std::uint8_t> blocked(changed_.moved.size());
+        for_each_obstacles([&](const Obstacles& some) { some.mark_blocked(changed_.moved, blocked); });
+        for (std::size_t i = 0; i < blocked.size(); ++i) {
+            if (blocked[i] != 0) {
+                try_next(changed_.attempts[i], waiting);
+            } else {
+                claim(changed_.attempts[i], changed_.moved[i]);
+            }
+        }
     }
 
     const Plan& plan_;
@@ -237,11 +262,10 @@ private:
     std::array<Wave, wave_count> waves_;
     std::vector<std::uint8_t> states_;  ///< By candidate; 0 while it holds a place.
 
-    // For one run of losers.
-    Buffer<Candidate> homes_;
-    Buffer<RetryPlaces> tries_;
-    Buffer<RetryPlaces::Mask> taken_;
-    Buffer<std::uint32_t> trying_;  ///< Indices into those.
+    Buffer<Candidate> homes_;  ///< Of one run of losers.
+    /// By species, since fields are sampled for one at a time: those that wait until they fill a batch.
+    std::vector<Attempts> waiting_;
+    Attempts scored_, changed_;
 };
 
 }  // namespace

@@ -38,29 +38,43 @@ RetrySpirals::RetrySpirals(const Plan& plan) : plan_(plan) {
         for (std::uint32_t i = 0; i < spirals_a_species; ++i)
             spirals_.push_back(make_spiral(std::max(species.retry_distance - 1, 0), i));
     }
+    for (std::uint32_t i = 0; i < turns_.size(); ++i)
+        turns_[i] = {static_cast<float>(random_direction(i).x), static_cast<float>(random_direction(i).z)};
+}
+
+struct RetrySpirals::TurnedSpiral {
+    Point home;
+    const Spiral& spiral;
+    float cos, sin;
+
+    [[nodiscard]] Point place(std::uint32_t k) const {
+        return {home.x + static_cast<std::int32_t>(spiral.x[k] * cos - spiral.z[k] * sin),
+                home.z + static_cast<std::int32_t>(spiral.x[k] * sin + spiral.z[k] * cos)};
+    }
+};
+
+RetrySpirals::TurnedSpiral RetrySpirals::spiral_of(const Candidate& candidate) const {
+    const std::uint64_t hash = draw(candidate.id, Draw::retries);
+    return {candidate.at, spirals_[candidate.species * spirals_a_species + (hash >> 8) % spirals_a_species],
+            turns_[hash & 255][0], turns_[hash & 255][1]};
+}
+
+Point RetrySpirals::place(const Candidate& candidate, unsigned index) const {
+    return spiral_of(candidate).place(index);
 }
 
 void RetrySpirals::open(std::span<const Candidate> candidates, RetryPlaces* tries,
                         RetryPlaces::Mask* outside) const {
-    static const std::array<std::array<float, 2>, 256> directions = [] {
-        std::array<std::array<float, 2>, 256> table;
-        for (std::uint32_t i = 0; i < 256; ++i)
-            table[i] = {static_cast<float>(random_direction(i).x), static_cast<float>(random_direction(i).z)};
-        return table;
-    }();
-    vectorised([=, species = plan_.species.data(), spirals = spirals_.data(),
-                terrain = plan_.world->terrain.bounds] {
+    vectorised([=, this, species = plan_.species.data(), terrain = plan_.world->terrain.bounds] {
         for (std::size_t i = 0; i < candidates.size(); ++i) {
             const Point home = candidates[i].at;
             const SpeciesId id = candidates[i].species;
-            const std::uint64_t hash = draw(candidates[i].id, Draw::retries);
-            const Spiral& spiral = spirals[id * spirals_a_species + (hash >> 8) % spirals_a_species];
-            const float cos = directions[hash & 255][0], sin = directions[hash & 255][1];
+            const TurnedSpiral spiral = spiral_of(candidates[i]);
             RetryPlaces& retry = tries[i];
             VEGBAKE_VECTOR_LOOP
             for (std::uint32_t k = 0; k < RetryPlaces::size; ++k) {
-                retry.x[k] = home.x + static_cast<std::int32_t>(spiral.x[k] * cos - spiral.z[k] * sin);
-                retry.z[k] = home.z + static_cast<std::int32_t>(spiral.x[k] * sin + spiral.z[k] * cos);
+                retry.x[k] = spiral.place(k).x;
+                retry.z[k] = spiral.place(k).z;
             }
             retry.reach = species[id].retry_distance;
             unsigned mask = 0;

@@ -25,6 +25,9 @@ public:
     /// the terrain.
     void open(std::span<const Candidate> candidates, RetryPlaces* tries, RetryPlaces::Mask* outside) const;
 
+    /// One of those places.
+    [[nodiscard]] Point place(const Candidate& candidate, unsigned index) const;
+
 private:
     /// In lattice units, in the order of trying.
     struct Spiral {
@@ -32,10 +35,14 @@ private:
     };
     static constexpr std::uint32_t spirals_a_species = 32;
 
+    struct TurnedSpiral;
+
     static Spiral make_spiral(std::int32_t distance, std::uint32_t index);
+    [[nodiscard]] TurnedSpiral spiral_of(const Candidate& candidate) const;
 
     const Plan& plan_;
     std::vector<Spiral> spirals_;  ///< By species.
+    std::array<std::array<float, 2>, 256> turns_;
 };
 
 }  // namespace vegbake::impl
