@@ -45,7 +45,9 @@ int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
         const double doubled = candidates_in(layer.sown, shift + 1);
         const std::int64_t side = std::int64_t{1} << shift;
         if (doubled <= 4 * few_candidates) return true;
-        if (doubled * living_share > many_candidates ||
+        // Leaving the cache costs less than a margin that is a third of the block.
+        const double most = many_candidates * (side < std::int64_t{12} * layer.margin() ? 4 : 1);
+        if (doubled * living_share > most ||
             doubled * to_metres(ground.width()) / to_metres(2 * side) > many_in_a_row)
             return false;
         // Threads need several blocks to share.
