@@ -140,20 +140,6 @@ const SquareIntervals& FieldBounder::in_squares(FieldId id) {
     return *its.in_squares;
 }
 
-const Interval* FieldBounder::kept_in_cell(FieldId id) {
-    Known& its = known_in_cell(id);
-    if (its.in_cell != nullptr) return its.in_cell;
-    const KeptBounds* const kept = recent_->cells.find({its.grid, cell_.x, cell_.z});
-    return its.in_cell = kept != nullptr ? &kept->values : nullptr;
-}
-
-const SquareIntervals* FieldBounder::kept_in_squares(FieldId id) {
-    Known& its = known_in_cell(id);
-    if (its.in_squares != nullptr) return its.in_squares;
-    const KeptSquares* const kept = recent_->squares.find({its.grid, cell_.x, cell_.z});
-    return its.in_squares = kept != nullptr ? kept->values.get() : nullptr;
-}
-
 Interval FieldBounder::map(MapId id) {
     Known& its = known(places_.size() - 1 - id);
     if (its.move != moves_) its.values = shared().extremes(id).values(box_);

@@ -56,9 +56,6 @@ public:
     Interval field(FieldId id);
     /// Over the squares of the cell that it is in. They are valid until it leaves that.
     const SquareIntervals& in_squares(FieldId id);
-    /// These two only look up what any thread has worked out for that cell, and else give null.
-    const Interval* kept_in_cell(FieldId id);
-    const SquareIntervals* kept_in_squares(FieldId id);
     Interval presence(const Species& species);
     SquareIntervals presence_in_squares(const Species& species);
     /// Whether presence and viability are both above 0: nowhere if `high` is 0, and everywhere if `low` is 1.

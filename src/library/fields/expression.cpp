@@ -12,8 +12,16 @@ namespace {
 
 /// One instruction's work on a run of points. The result may take the place of an operand.
 struct Work {
-    const double* const* operands;
+    Operand* operands;
     std::span<double> result;
+    std::array<double, run_length>* spare;  ///< Room for each operand.
+
+    [[nodiscard]] const double* values(int index) const {
+        if (operands[index].values != nullptr) return operands[index].values;
+        const std::span room(spare[index].data(), result.size());
+        fill_each(room, [value = operands[index].constant](std::size_t) { return value; });
+        return room.data();
+    }
 };
 
 constexpr double truth(bool holds) {
@@ -27,7 +35,7 @@ constexpr double taint(double value) {
 
 template <class Function>
 void apply_one(const Work& work, const Function& function) {
-    fill_each(work.result, [function, a = work.operands[0]](std::size_t i) {
+    fill_each(work.result, [function, a = work.values(0)](std::size_t i) {
         const double result = function(a[i]);
         return result + (taint(result) + taint(a[i]));
     });
@@ -35,7 +43,7 @@ void apply_one(const Work& work, const Function& function) {
 
 template <class Function>
 void apply_two(const Work& work, const Function& function) {
-    fill_each(work.result, [function, a = work.operands[0], b = work.operands[1]](std::size_t i) {
+    fill_each(work.result, [function, a = work.values(0), b = work.values(1)](std::size_t i) {
         const double result = function(a[i], b[i]);
         return result + (taint(result) + taint(a[i]) + taint(b[i]));
     });
@@ -44,10 +52,39 @@ void apply_two(const Work& work, const Function& function) {
 template <class Function>
 void apply_three(const Work& work, const Function& function) {
     fill_each(work.result,
-              [function, a = work.operands[0], b = work.operands[1], c = work.operands[2]](std::size_t i) {
+              [function, a = work.values(0), b = work.values(1), c = work.values(2)](std::size_t i) {
                   const double result = function(a[i], b[i], c[i]);
                   return result + (taint(result) + taint(a[i]) + taint(b[i]) + taint(c[i]));
               });
+}
+
+/// Sums and products are most of most expressions. What is not finite stays so through them, so they leave it
+/// for a later step to find.
+template <class Function>
+void apply_arithmetic(const Work& work, const Function& function) {
+    const auto [a, b] = std::pair(work.operands[0], work.operands[1]);
+    if (b.values == nullptr) {
+        fill_each(work.result, [function, left = work.values(0), right = b.constant](std::size_t i) {
+            return function(left[i], right);
+        });
+    } else if (a.values == nullptr) {
+        fill_each(work.result, [function, left = a.constant, right = b.values](std::size_t i) {
+            return function(left, right[i]);
+        });
+    } else {
+        fill_each(work.result, [function, left = a.values, right = b.values](std::size_t i) {
+            return function(left[i], right[i]);
+        });
+    }
+}
+
+void apply_smoothstep(const Work& work) {
+    // Adding 0 takes the sign from a width of zero.
+    const auto step = [](double a, double b, double c) { return smooth_step((c - a) / (b - a + 0.0)); };
+    if (work.operands[0].values != nullptr || work.operands[1].values != nullptr)
+        return apply_three(work, step);
+    fill_each(work.result, [step, a = work.operands[0].constant, b = work.operands[1].constant,
+                            c = work.values(2)](std::size_t i) { return step(a, b, c[i]) + taint(c[i]); });
 }
 
 void apply_operation(Operation operation, const Work& at) {
@@ -64,9 +101,9 @@ void apply_operation(Operation operation, const Work& at) {
         case O::cos: return apply_one(at, [](double a) { return sin_cos(a).cos; });
         case O::exp: return apply_one(at, [](double a) { return exponential(a); });
         case O::log: return apply_one(at, [](double a) { return logarithm(a); });
-        case O::add: return apply_two(at, [](double a, double b) { return a + b; });
-        case O::subtract: return apply_two(at, [](double a, double b) { return a - b; });
-        case O::multiply: return apply_two(at, [](double a, double b) { return a * b; });
+        case O::add: return apply_arithmetic(at, [](double a, double b) { return a + b; });
+        case O::subtract: return apply_arithmetic(at, [](double a, double b) { return a - b; });
+        case O::multiply: return apply_arithmetic(at, [](double a, double b) { return a * b; });
         case O::divide: return apply_two(at, [](double a, double b) { return a / b; });
         case O::power: return apply_two(at, [](double a, double b) { return raised(a, b); });
         case O::min: return apply_two(at, [](double a, double b) { return min_of(a, b); });
@@ -89,63 +126,30 @@ void apply_operation(Operation operation, const Work& at) {
         case O::clamp:
             return apply_three(at, [](double a, double b, double c) { return min_of(max_of(a, b), c); });
         case O::mix: return apply_three(at, [](double a, double b, double c) { return mix(a, b, c); });
-        case O::smoothstep:
-            return apply_three(at,
-                               [](double a, double b, double c) { return smooth_step((c - a) / (b - a)); });
+        case O::smoothstep: return apply_smoothstep(at);
     }
-}
-
-/// The expression less every part that cannot matter in the batch's cells. Most ground is far from where a
-/// rule turns, so most of a long expression, and the fields that it reads, fall away.
-std::span<const Instruction> shortened(FieldSampler& sampler, FieldId id, const Expression& expression) {
-    FieldSampler::State& state = sampler.state();
-    sampler.bounds_on(id);
-    if (state.cells.empty()) return expression.program;
-    FieldSampler::State::Known& known = state.known_of(id);
-    std::vector<Instruction>& steps = known.shortened;
-    if (known.shortened_ground == state.ground) return steps;
-    steps.clear();
-    std::vector<std::pair<Interval, std::size_t>>& stack =
-        state.expression_bounds;  // With each one's first step.
-    stack.clear();
-    for (const Instruction& step : expression.program) {
-        const auto count = static_cast<std::size_t>(operand_count(step.operation));
-        const std::size_t base = stack.size() - count, first = count > 0 ? stack[base].second : steps.size();
-        const Interval result = count > 0 ? bound_operation(step.operation, stack[base].first,
-                                                            stack[base + count / 2].first, stack.back().first)
-                                : step.operation == Operation::field ? sampler.bounds_on(step.field)
-                                                                     : exactly(step.constant);
-        if (result.exact()) {
-            steps.resize(first);
-            steps.push_back({.constant = result.low + 0.0});
-        } else {
-            steps.push_back(step);
-        }
-        stack.resize(base);
-        stack.emplace_back(result, first);
-    }
-    known.shortened_ground = state.ground;
-    return steps;
 }
 
 void run_steps(FieldSampler& sampler, std::span<const Instruction> steps, std::span<double> out) {
     FieldSampler::State& state = sampler.state();
-    // An operand points at a field's own values, or at its place on the stack, whose bottom is `out`.
-    const double** operands = state.expression_operands.data();
+    // An operand's values are a field's own, or lie at its place on the stack.
+    Operand* const operands = state.expression_operands.data();
+    std::array<double, run_length>* const stack = state.expression_stack.data();
     for_each_run(out.size(), run_length, [&](std::size_t first, std::size_t count) {
         int top = 0;
         for (const Instruction& step : steps) {
             top -= operand_count(step.operation);
-            const std::span<double> place(top == 0 ? &out[first] : state.expression_stack[top].data(), count);
-            if (step.operation == Operation::constant)
-                fill_each(place, [value = step.constant + 0.0](std::size_t) { return value; });
-            apply_operation(step.operation, {operands + top, place});
-            operands[top++] =
-                step.operation == Operation::field ? &sampler.values(step.field)[first] : place.data();
+            if (step.operation == Operation::constant) {
+                operands[top] = {.constant = step.constant};
+            } else if (step.operation == Operation::field) {
+                operands[top] = {&sampler.values(step.field)[first]};
+            } else {
+                apply_operation(step.operation, {operands + top, {stack[top].data(), count}, stack + top});
+                operands[top] = {stack[top].data()};
+            }
+            ++top;
         }
-        if (operands[0] != &out[first])
-            fill_each(out.subspan(first, count),
-                      [only = operands[0]](std::size_t i) { return only[i] + 0.0; });
+        apply_one({operands, out.subspan(first, count), stack}, [](double a) { return a; });
     });
 }
 
@@ -188,7 +192,7 @@ public:
     }
     Interval bound(FieldBounder& bounder) const override { return bounder.expression(source_); }
     void sample(FieldSampler& sampler, std::span<double> out) const override {
-        sample_expression(sampler, shortened(sampler, id_, source_), out);
+        sample_expression(sampler, source_.program, out);
     }
 };
 

@@ -8,13 +8,26 @@
 
 namespace vegbake::impl {
 
+namespace {
+
+bool is_all_zero(std::span<const double> values) {
+    return values.empty() ||
+           (values[0] == 0 && count_where(values, [](double one) { return one != 0; }) == 0);
+}
+
+}  // namespace
+
 void sample_presence(FieldSampler& sampler, const Species& species, std::span<double> out) {
-    std::fill(out.begin(), out.end(), species.presence ? 0.0 : 1.0);
+    fill_each(out, [all = species.presence ? 0.0 : 1.0](std::size_t) { return all; });
     if (!species.presence) return;
-    for (const Presence& term : *species.presence) {
-        if (const Interval known = sampler.bounds_on(term.field); known.exact() && known.low == 0) continue;
-        const std::span<const double> values = sampler.values_unless(term.field, &Interval::exact);
-        fill_each(out, [=](std::size_t i) { return out[i] + term.weight * values[i]; });
+    for (const auto [field, weight] : *species.presence) {
+        if (const Interval known = sampler.bounds_on(field); !known.exact()) {
+            fill_each(out, [out, by = weight, values = sampler.values(field)](std::size_t i) {
+                return out[i] + by * values[i];
+            });
+        } else if (known.low != 0) {
+            fill_each(out, [out, more = weight * known.low](std::size_t i) { return out[i] + more; });
+        }
     }
     fill_each(out, [=](std::size_t i) { return saturate(out[i]); });
 }
@@ -22,10 +35,7 @@ void sample_presence(FieldSampler& sampler, const Species& species, std::span<do
 bool multiply_by_factor(FieldSampler& sampler, const Factor& factor, std::span<double> products) {
     const Interval known = bound_response(factor.response, sampler.bounds_on(factor.field));
     if (!known.exact()) {
-        const auto settled = [&](const Interval& values) {
-            return bound_response(factor.response, values).exact();
-        };
-        multiply_by_response(factor.response, sampler.values_unless(factor.field, settled), products);
+        multiply_by_response(factor.response, sampler.values(factor.field), products);
     } else if (known.low != 1) {
         fill_each(products, [products, by = known.low](std::size_t i) { return products[i] * by; });
     }
@@ -37,10 +47,10 @@ void sample_viability(FieldSampler& sampler, const Species& species, std::span<d
         const std::span<const double> heights = heights_under(sampler, species);
         fill_each(out, [=](std::size_t i) { return std::isnan(heights[i]) ? 0.0 : 1.0; });
     } else {
-        std::fill(out.begin(), out.end(), 1.0);
+        fill_each(out, [](std::size_t) { return 1.0; });
     }
     for (const Factor& factor : species.viability) {
-        if (std::all_of(out.begin(), out.end(), [](double product) { return product == 0; })) return;
+        if (is_all_zero(out)) return;
         multiply_by_factor(sampler, factor, out);
     }
 }
@@ -65,8 +75,9 @@ void multiply_by_share(FieldSampler& sampler, const Species& species, const Spec
     Scratch presence_room(sampler), viability_room(sampler);
     const std::span<double> presence = presence_room.values(), theirs = viability_room.values();
     sample_presence(sampler, rival, presence);
-    if (std::all_of(presence.begin(), presence.end(), [](double value) { return value == 0; })) return;
+    if (is_all_zero(presence)) return;
     sample_viability(sampler, rival, theirs);
+    if (is_all_zero(theirs)) return;
 
     const auto leave = [&](const auto& suppression) {
         fill_each(products, [=](std::size_t i) { return products[i] * (1 - presence[i] * suppression(i)); });

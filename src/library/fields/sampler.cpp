@@ -178,11 +178,30 @@ std::span<const double> FieldSampler::values(FieldId field) {
     if (is_builtin(rules, Builtin::height)) return heights();
     if (state_->field_values.empty())
         state_->field_values.resize(state_->world.fields.size());  // Many only build tiles.
-    return state_->once(state_->field_values[field], [&](std::span<double> out) {
-        const Interval known = bounds_on(field);
-        if (!known.exact()) return state_->shared.kinds[field]->sample(*this, out);
-        fill_each(out, [value = known.low + 0.0](std::size_t) { return value; });
-    });
+    return state_->once(state_->field_values[field],
+                        [&](std::span<double> out) { state_->shared.kinds[field]->sample(*this, out); });
+}
+
+FieldBounder& FieldSampler::bounder() {
+    State& state = *state_;
+    if (!state.bounder)
+        state.bounder = std::make_unique<FieldBounder>(state.fields, state.plants, state.tier);
+    return *state.bounder;
+}
+
+Interval FieldSampler::bounds_on(FieldId field) {
+    constexpr std::int64_t worth_bounding_cell = 64;
+    const Rect cells = grid_cover(bounds(), cell_shift);
+    if (cells.empty() || cells.width() * cells.depth() * worth_bounding_cell > std::ssize(points()))
+        return {};
+    Interval all = no_values;
+    for (std::int32_t z = cells.z0; z < cells.z1; ++z) {
+        for (std::int32_t x = cells.x0; x < cells.x1; ++x) {
+            bounder().move_to(Square{cell_shift, x, z});
+            all = hull(all, bounder().field(field));
+        }
+    }
+    return all;
 }
 
 std::span<const double> FieldSampler::heights() {

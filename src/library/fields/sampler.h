@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -89,15 +88,12 @@ public:
     /// One value a point, computed once a batch and valid until the next. Not for an OfPlant field.
     std::span<const double> values(FieldId field);
 
-    /// Bounds on the same, which cost little since they are kept for each cell. They may be very wide.
+    /// Bounds on the same, from those that are kept for each cell. They say nothing of a scattered batch,
+    /// which costs less to sample than to bound.
     Interval bounds_on(FieldId field);
 
     /// What finds those. Any call on the sampler may move it.
     FieldBounder& bounder();
-
-    /// Cheaper than `values`, for a caller to whom all values within some bounds are as good as each other:
-    /// where bounds over a cell or a square are such, a point gets any of those. Valid until the next call.
-    std::span<const double> values_unless(FieldId field, const std::function<bool(const Interval&)>& settled);
 
     /// The surface that plants stand on, never smoothed; NaN on a hole.
     std::span<const double> heights();

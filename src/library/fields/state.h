@@ -108,6 +108,12 @@ struct PerBatch {
     std::vector<Value> values;
 };
 
+/// What an expression's step works on: a number for each point of a run, or else one for all.
+struct Operand {
+    const double* values = nullptr;
+    double constant = 0;
+};
+
 /// What a species on a mesh stands on, at each point of a batch.
 struct MeshGround {
     std::uint64_t batch = 0;
@@ -145,31 +151,6 @@ struct FieldSampler::State {
     std::optional<Rect> bounds;  ///< Of the batch.
     std::unique_ptr<FieldBounder> bounder;
 
-    /// What holds for a field all over `cells`. It lasts for as long as batches lie in the same ones.
-    struct Known {
-        std::uint64_t ground = 0, shortened_ground = 0;
-        Interval values;
-        std::vector<Instruction> shortened;  ///< An expression's steps, less those that cannot matter there.
-        std::uint64_t batch = 0;
-        std::size_t sampled = 0;  ///< How many of that batch's points were, for `values_unless`.
-    };
-    std::vector<Known> known;  ///< By field.
-    /// Those of the batch; none if it is too scattered for bounds to pay.
-    std::vector<Cell> cells, spare_cells;
-    std::uint64_t ground = 1, cells_batch = 0;
-    bool dense = false;  ///< Whether it pays to work out bounds that are not kept yet.
-
-    /// Where each run of the batch's points in one cell, or in one square, ends.
-    struct Runs {
-        std::uint64_t batch = 0;
-        Buffer<std::uint32_t> ends;
-    };
-    Runs cell_runs, square_runs;
-    // For `values_unless`.
-    Buffer<double> settled_values;
-    std::vector<std::array<std::uint32_t, 2>> open_runs;
-    std::vector<Point> open_points;
-
     RecentTiles<GridTile> recent_grids{shared.store->grids}, recent_rims{shared.store->rims};
     std::shared_ptr<const GridTile> drainage;
     RecentTiles<CapsuleTile> recent_capsules{shared.store->capsules};
@@ -177,8 +158,7 @@ struct FieldSampler::State {
     RecentTiles<StemCell> recent_stems{shared.store->stems};
     std::vector<std::vector<double>> spare_buffers;
     std::vector<std::array<double, run_length>> expression_stack;
-    std::vector<const double*> expression_operands;
-    std::vector<std::pair<Interval, std::size_t>> expression_bounds;
+    std::vector<Operand> expression_operands;
 
     /// A second sampler, for building a tile in the middle of this one's batch.
     FieldSampler& helper() {
@@ -189,8 +169,6 @@ struct FieldSampler::State {
         }
         return *helper_;
     }
-
-    Known& known_of(FieldId field);
 
     /// Has `fill` write one value a point, unless it already has for this batch.
     template <class Value, class Fill>

@@ -54,14 +54,9 @@ public:
     template <class Compute>
     const Tile& get(const Page& page, const TileKey& key, const Compute& compute) {
         typename Page::Content& content = *page.content_;
-        if (find(page, key) == nullptr) fill(content, key, compute);
-        return content.tiles[slot_of(key.x, key.z)];
-    }
-
-    [[nodiscard]] static const Tile* find(const Page& page, const TileKey& key) {
         const std::uint32_t slot = slot_of(key.x, key.z);
-        const bool ready = (page.content_->ready.load(std::memory_order_acquire) >> slot & 1) != 0;
-        return ready ? &page.content_->tiles[slot] : nullptr;
+        if ((content.ready.load(std::memory_order_acquire) >> slot & 1) == 0) fill(content, key, compute);
+        return content.tiles[slot];
     }
 
     template <class Compute>
@@ -112,9 +107,6 @@ public:
     const Tile& get(const TileKey& key, const Compute& compute) {
         return pages_.get(page_of(key), key, compute);
     }
-
-    /// The same, but null for a tile that is not made yet.
-    const Tile* find(const TileKey& key) { return TilePages<Tile>::find(page_of(key), key); }
 
     void release() { displaced_.clear(); }
 

@@ -52,7 +52,7 @@ void sow_and_score(FieldSampler& sampler, const Plan& plan, std::span<const Spec
         bed.sower.sow(own_cell, bed.sown);
         if (tally.fates == nullptr) bed.sower.sample_hopeless(own_cell, tally.area, bed.hopeless);
         // Many fields are the same all over a cell, so a batch stays within one if that fills it well.
-        bed.score(longest_batch / 4, scorer, tally, living);
+        bed.score(longest_batch / 2, scorer, tally, living);
     }
     for (Seedbed& bed : beds) bed.score(1, scorer, tally, living);
 }

@@ -193,15 +193,16 @@ void Scorer::keep_clear(const SpeciesPlan& species) {
         rules.trunk_radius * decode_scale(species.scale_code(species.scales.high), species.scale_unit);
     for (std::size_t k = 0; k < rules.keep_clear.size() && !batch_.empty(); ++k) {
         const Clearance& clearance = rules.keep_clear[k];
-        const auto is_clear = [least = clearance.metres + widest](const Interval& known) {
-            return !known.holes && known.low > 0 && known.low >= least;
-        };
-        if (species.half_length == 0 && is_clear(fields_.sampler().bounds_on(clearance.distance))) continue;
+        const double enough = std::max(clearance.metres + widest, to_metres(1));
+        const Interval known =
+            species.half_length > 0 ? Interval{} : fields_.sampler().bounds_on(clearance.distance);
+        if (!known.holes && known.low >= enough) continue;
         const std::vector<double> along = species.half_length > 0
                                               ? least_along(fields_, species, batch_, clearance.distance)
                                               : std::vector<double>();
         const std::span<const double> distances =
-            along.empty() ? fields_.sampler().values_unless(clearance.distance, is_clear) : along;
+            along.empty() ? fields_.sampler().values(clearance.distance) : along;
+        if (count_where(distances, [enough](double metres) { return !(metres >= enough); }) == 0) continue;
         drop_if_alive(outcome_of(Outcome::Kind::keep_clear, k), [&](std::size_t i) {
             const double trunk = rules.trunk_radius * decode_scale(batch_[i].scale, species.scale_unit);
             return !(distances[i] > 0 && distances[i] >= clearance.metres + trunk);
