@@ -12,7 +12,7 @@ namespace {
 
 // With fewer candidates in a square, scoring them costs less than bounding it. A slope or a noise costs most,
 // and seldom rules them all out.
-constexpr double worth_presence = 4, worth_factor = 16, worth_costly_factor = 50;
+constexpr double worth_presence = 8, worth_factor = 32, worth_costly_factor = 200;
 
 bool is_worth_bounding(const Field& field, double candidates) {
     const bool costly = is_builtin(field, Builtin::slope) || is_builtin(field, Builtin::aspect) ||

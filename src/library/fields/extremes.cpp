@@ -235,9 +235,7 @@ MapExtremes::MapExtremes(const MapView& view)
     : view_(view),
       values_(view, extremes_of),
       gradients_(view, gradients_of),
-      labels_(view, labels_of),
-      tiles_across_((view.axes.x.last >> map_tile_shift) + 1),
-      plain_(tiles_across_ * ((view.axes.z.last >> map_tile_shift) + 1)) {}
+      labels_(view, labels_of) {}
 
 Rect MapExtremes::quads_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
@@ -255,46 +253,6 @@ Interval MapExtremes::values(const Box& box) const {
     const Interval by_tiles = values_.over(grid_cover(quads, map_tile_shift), widens);
     return interpolated(by_tiles.exact() || !are_few(quads) ? by_tiles
                                                             : extremes_of(view_, corners_of(quads)));
-}
-
-std::optional<float> MapExtremes::uniform_value(const Box& box, std::size_t most_tiles) const {
-    const Rect tiles = grid_cover(quads_under(box), map_tile_shift);
-    if (std::cmp_greater(tiles.width() * tiles.depth(), most_tiles)) return {};
-    const std::uint32_t first = find_plain(tiles.x0, tiles.z0);
-    for (std::int32_t z = tiles.z0; z < tiles.z1; ++z) {
-        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
-            if (first == 1 || find_plain(x, z) != first) return {};
-        }
-    }
-    return std::bit_cast<float>(~first);
-}
-
-std::uint32_t MapExtremes::find_plain(std::int32_t x, std::int32_t z) const {
-    std::atomic<std::uint32_t>& kept = plain_[z * tiles_across_ + x];
-    std::uint32_t code = kept.load(std::memory_order_relaxed);
-    if (code != 0) return code;
-    const Interval found = values_.at(0, x, z);
-    // Interpolating gives a zero no sign.
-    code = found.exact() ? ~std::bit_cast<std::uint32_t>(static_cast<float>(found.low) + 0.0F) : 1;
-    kept.store(code, std::memory_order_relaxed);
-    return code;
-}
-
-std::size_t MapExtremes::read_plain(const std::int32_t* columns, const std::int32_t* rows,
-                                    std::span<double> out, std::uint32_t* mixed) const {
-    std::size_t count = 0;
-    const std::atomic<std::uint32_t>* const plain = plain_.data();
-    const std::size_t across = tiles_across_;
-    for (std::uint32_t i = 0; i < out.size(); ++i) {
-        const std::int32_t x = columns[i] >> map_tile_shift, z = rows[i] >> map_tile_shift;
-        std::uint32_t code = plain[z * across + x].load(std::memory_order_relaxed);
-        if (code == 0) [[unlikely]]
-            code = find_plain(x, z);
-        out[i] = std::bit_cast<float>(~code);
-        mixed[count] = i;
-        count += code == 1;
-    }
-    return count;
 }
 
 bool MapExtremes::may_hold(const Box& box, std::uint8_t label) const {

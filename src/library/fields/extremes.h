@@ -4,8 +4,6 @@
 #include <atomic>
 #include <bitset>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "fields/box.h"
@@ -65,14 +63,6 @@ public:
     /// Bounds on the interpolated map.
     [[nodiscard]] Interval values(const Box& box) const;
 
-    /// The map's value, if all of the box has the same and it covers at most `most_tiles`.
-    [[nodiscard]] std::optional<float> uniform_value(const Box& box, std::size_t most_tiles) const;
-
-    /// Gives `out` the value of each quad that lies in a tile of one value. Lists the indices of the other
-    /// quads in `mixed`, and returns how many they are.
-    std::size_t read_plain(const std::int32_t* columns, const std::int32_t* rows, std::span<double> out,
-                           std::uint32_t* mixed) const;
-
     /// For a u8 map: false only if no sample under the box is `label`.
     [[nodiscard]] bool may_hold(const Box& box, std::uint8_t label) const;
 
@@ -82,16 +72,11 @@ public:
 private:
     [[nodiscard]] Rect quads_under(const Box& box) const;
     [[nodiscard]] Rect corners_of(const Rect& quads) const;
-    std::uint32_t find_plain(std::int32_t x, std::int32_t z) const;
 
     const MapView& view_;
     Pyramid<Interval> values_;
     Pyramid<GradientBounds> gradients_;
     Pyramid<std::bitset<256>> labels_;
-    std::size_t tiles_across_;
-    /// By tile, and apart so as to stay in the cache: the complement of its one value's bits. That is 1
-    /// if it has several values, and 0 until they are found.
-    mutable std::vector<std::atomic<std::uint32_t>> plain_;
 };
 
 }  // namespace vegbake::impl

@@ -175,29 +175,6 @@ void interpolate_lattice(const MapView& view, Surface surface, std::span<const s
     });
 }
 
-void interpolate_painted(const MapView& view, const MapExtremes& extremes, const Locations& locations,
-                         std::span<double> out) {
-    Quads quads;
-    std::array<std::uint32_t, run_length> mixed;
-    std::array<std::int32_t, run_length> columns, rows;
-    std::array<double, run_length> across, down, values;
-    for_each_run(out.size(), run_length, [&](std::size_t first, std::size_t count) {
-        const LocationView at = locations.from(first);
-        const std::span<double> run = out.subspan(first, count);
-        const std::size_t left = extremes.read_plain(at.column, at.row, run, mixed.data());
-        for (std::size_t i = 0; i < left; ++i) {
-            columns[i] = at.column[mixed[i]];
-            rows[i] = at.row[mixed[i]];
-            across[i] = at.across[mixed[i]];
-            down[i] = at.down[mixed[i]];
-        }
-        const LocationView some{columns.data(), rows.data(), across.data(), down.data()};
-        fetch_quads(view, some, left, quads);
-        blend_quads(Surface::bilinear, quads, some, {values.data(), left});
-        for (std::size_t i = 0; i < left; ++i) run[mixed[i]] = values[i];
-    });
-}
-
 void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out) {
     Stencils fetched;
     for_each_run(out.size(), run_length, [&](std::size_t first, std::size_t count) {

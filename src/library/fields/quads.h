@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/vectorised.h"
-#include "fields/extremes.h"
 #include "fields/map_view.h"
 
 namespace vegbake::impl {
@@ -50,10 +49,6 @@ void interpolate(const MapView& view, Surface surface, const Locations& location
 /// The same at each crossing of these columns and rows, in lattice units, row by row.
 void interpolate_lattice(const MapView& view, Surface surface, std::span<const std::int32_t> xs,
                          std::span<const std::int32_t> zs, double* out);
-
-/// The same as `bilinear`, and faster for a map with wide areas of one value.
-void interpolate_painted(const MapView& view, const MapExtremes& extremes, const Locations& locations,
-                         std::span<double> out);
 
 /// Central differences at the samples round each location, interpolated. Both parts are holes if either is.
 void differentiate(const MapView& view, const Locations& locations, std::span<Vec2> out);

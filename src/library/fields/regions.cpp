@@ -124,9 +124,6 @@ GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift,
 }
 
 void sample_labels(FieldSampler& sampler, const RegionField& region, std::span<double> out) {
-    if (const std::optional<float> label = uniform_map_value(sampler, region.labels)) {
-        return std::fill(out.begin(), out.end(), *label == static_cast<float>(region.label) ? 1.0 : 0.0);
-    }
     const LocationView locations = locations_in(sampler, region.labels).from(0);
     const Raster& labels = sampler.world().maps[region.labels].raster;
     for (std::size_t i = 0; i < out.size(); ++i) {

@@ -229,19 +229,10 @@ const Locations& locations_in(FieldSampler& sampler, MapId map) {
     return located.locations;
 }
 
-std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map) {
-    const std::size_t worth_looking = sampler.points().size() / 4;
-    if (worth_looking < 8) return {};
-    return sampler.state().shared.extremes(map).uniform_value(box_of_points(sampler.bounds()), worth_looking);
-}
-
 std::span<const double> map_values(FieldSampler& sampler, MapId map) {
     FieldSampler::State& state = sampler.state();
     return state.once(state.map_values[map], [&](std::span<double> out) {
-        if (const std::optional<float> value = uniform_map_value(sampler, map))
-            return std::fill(out.begin(), out.end(), *value);
-        interpolate_painted(state.shared.map(map), state.shared.extremes(map), locations_in(sampler, map),
-                            out);
+        interpolate(state.shared.map(map), Surface::bilinear, locations_in(sampler, map), out);
     });
 }
 

@@ -193,9 +193,6 @@ private:
 const Locations& locations_in(FieldSampler& sampler, MapId map);
 std::span<const double> map_values(FieldSampler& sampler, MapId map);
 
-/// The map's value, if it is quickly seen to be the same all over the batch.
-std::optional<float> uniform_map_value(FieldSampler& sampler, MapId map);
-
 /// The plants of the earlier tiers that stand within `margin` metres of a square.
 std::vector<Plant> plants_around(const FieldSampler::State& state, std::span<const SpeciesId> species,
                                  const Rect& square, double margin);
