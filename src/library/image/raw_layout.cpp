@@ -43,6 +43,11 @@ bool looks_like_bytes(ByteView file) {
     return to_next <= to_fourth;
 }
 
+/// Those of a sample that is 1, 2 or 4 bytes wide.
+std::uint32_t bits_at(const std::uint8_t* at, std::size_t bytes) {
+    return bytes == 1 ? *at : bytes == 2 ? peek<std::uint16_t>(at) : peek<std::uint32_t>(at);
+}
+
 /// The bits of the probed samples, as read in one byte order.
 std::vector<std::uint32_t> probed_bits(ByteView file, RawLayout::Type type, bool big_endian) {
     const std::size_t bytes = kind_of(type).bytes;
@@ -50,8 +55,7 @@ std::vector<std::uint32_t> probed_bits(ByteView file, RawLayout::Type type, bool
     std::vector<std::uint32_t> samples;
     for (const ByteView run : probe_runs(file)) {
         for (std::size_t at = 0; at + bytes <= run.size(); at += bytes) {
-            std::uint32_t bits = 0;
-            std::memcpy(&bits, &run[at], bytes);
+            std::uint32_t bits = bits_at(&run[at], bytes);
             // A void of -32768, in either order, would pass for a cliff.
             if (is_signed && (bits == 0x8000 || bits == 0x0080)) continue;
             if (big_endian) bits = swapped(bits) >> (32 - 8 * bytes);
@@ -90,7 +94,8 @@ Roughness raw_roughness(const std::vector<std::uint32_t>& samples) {
         if (at > 0) steps += std::abs(static_cast<double>(samples[at]) - samples[at - 1]);
         sum += samples[at];
     }
-    for (const double value : samples) spread += std::abs(value - sum / static_cast<double>(samples.size()));
+    const double mean = sum / static_cast<double>(samples.size());
+    for (const double value : samples) spread += std::abs(value - mean);
     return {steps, spread > 0 ? steps / spread : 0};
 }
 
@@ -102,7 +107,7 @@ public:
     RawLikeness(ByteView file, const StoredRows& rows)
         : file_(file),
           rows_(rows),
-          count_(static_cast<std::int64_t>(file.size() / kind_of(rows.type).bytes / rows.channels)),
+          count_(static_cast<std::int64_t>(file.size() / bytes_ / rows.channels)),
           side_(square_root_of(count_)) {}
 
     /// Whether every other sample runs on smoothly, as the high halves of wider samples do.
@@ -165,10 +170,8 @@ private:
     static constexpr std::int64_t runs = 32;
 
     [[nodiscard]] double sample(std::int64_t index) const {
-        const std::size_t bytes = kind_of(rows_.type).bytes;
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, &file_[index * rows_.channels * bytes], bytes);
-        if (rows_.big_endian) bits = swapped(bits) >> (32 - 8 * bytes);
+        std::uint32_t bits = bits_at(&file_[index * rows_.channels * bytes_], bytes_);
+        if (rows_.big_endian) bits = swapped(bits) >> (32 - 8 * bytes_);
         if (rows_.type == RawLayout::Type::f16) return half_to_float(static_cast<std::uint16_t>(bits));
         if (rows_.type == RawLayout::Type::f32) return std::bit_cast<float>(bits);
         return rows_.type == RawLayout::Type::i16 ? bits ^ 0x8000 : bits;
@@ -183,6 +186,11 @@ private:
 
     /// How much the samples of a run differ from those so far on.
     [[nodiscard]] double steps(std::int64_t start, std::int64_t distance) const {
+        // Most runs of a mask are flat.
+        const std::size_t pixel = rows_.channels * bytes_;
+        if (std::memcmp(&file_[start * pixel], &file_[(start + distance) * pixel],
+                        (run_length() - 4) * pixel) == 0)
+            return 0;
         double sum = 0;
         for (std::int64_t at = start; at < start + run_length() - 4; ++at) sum += step(at, at + distance);
         return sum;
@@ -255,6 +263,7 @@ private:
 
     ByteView file_;
     StoredRows rows_;
+    std::size_t bytes_ = kind_of(rows_.type).bytes;
     std::int64_t count_, side_;
 };
 
