@@ -83,8 +83,9 @@ void apply_smoothstep(const Work& work) {
     const auto step = [](double a, double b, double c) { return smooth_step((c - a) / (b - a + 0.0)); };
     if (work.operands[0].values != nullptr || work.operands[1].values != nullptr)
         return apply_three(work, step);
-    fill_each(work.result, [step, a = work.operands[0].constant, b = work.operands[1].constant,
-                            c = work.values(2)](std::size_t i) { return step(a, b, c[i]) + taint(c[i]); });
+    fill_each(work.result,
+              [step, a = work.operands[0].constant, b = work.operands[1].constant, c = work.values(2)](
+                  std::size_t i) { return step(a, b, c[i]) + (taint(c[i]) + (taint(a) + taint(b))); });
 }
 
 void apply_operation(Operation operation, const Work& at) {
@@ -144,8 +145,12 @@ void run_steps(FieldSampler& sampler, std::span<const Instruction> steps, std::s
             } else if (step.operation == Operation::field) {
                 operands[top] = {&sampler.values(step.field)[first]};
             } else {
-                apply_operation(step.operation, {operands + top, {stack[top].data(), count}, stack + top});
-                operands[top] = {stack[top].data()};
+                const bool varies =
+                    std::any_of(operands + top, operands + top + operand_count(step.operation),
+                                [](const Operand& one) { return one.values != nullptr; });
+                double* const result = stack[top].data();
+                apply_operation(step.operation, {operands + top, {result, varies ? count : 1}, stack + top});
+                operands[top] = varies ? Operand{result} : Operand{.constant = *result};
             }
             ++top;
         }
