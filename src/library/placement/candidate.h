@@ -30,7 +30,8 @@ struct Candidate {
     SpeciesId species = 0;
     std::uint16_t scale = unit_scale_code;
     std::uint8_t age = 0, viability = 255;
-    std::uint8_t yaw = 0;  ///< Known only for a species with a length.
+    std::uint8_t yaw = 0;     ///< Known only for a species with a length.
+    std::uint8_t unused = 0;  ///< Fills it to 32 bytes, which are copied faster than 31.
 
     [[nodiscard]] Point position() const { return at; }
 
@@ -150,6 +151,11 @@ constexpr double age_draw(std::uint64_t id) {
 /// Where it lies in the range of `scale.base`.
 constexpr double size_draw(std::uint64_t id) {
     return unit_low(draw(id, Draw::growth));
+}
+
+/// For a pass over more than the processor's cache holds. The processor itself stops fetching at each page.
+inline void prefetch_ahead(const void* address) {
+    prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(address) + 4096));
 }
 
 /// Keeps the order, and has no branch for the processor to mispredict.

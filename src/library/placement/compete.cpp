@@ -111,7 +111,9 @@ public:
                 Stem* out = next;
                 for (const std::uint32_t i :
                      std::span(winners).first(list_where(count, winners.data(), has_won))) {
-                    if (area.contains(claims[i].at)) *out++ = stem_of(claims[i]);
+                    prefetch_ahead(&claims[i]);
+                    *out = stem_of(claims[i]);
+                    out += area.contains(claims[i].at) ? 1 : 0;
                 }
                 next = out;
             });

@@ -193,8 +193,7 @@ std::uint8_t variant_of(const Plan& plan, PlantFields& fields, const HandPlaced&
 void dress(const Plan& plan, PlantFields& fields, std::span<const Stem> stems,
            std::span<const SpeciesId> unposed, std::vector<Plant>& out) {
     const std::size_t first = out.size();
-    out.resize(first + stems.size());
-    for (std::size_t i = 0; i < stems.size(); ++i) stems[i].copy_to(out[first + i]);
+    for (const Stem& stem : stems) stem.copy_to(out.emplace_back());
     for_each_batch(std::span(out).subspan(first), [&](std::span<Plant> batch) {
         const SpeciesPlan& species = plan.species[batch[0].species];
         if (std::find(unposed.begin(), unposed.end(), species.id) != unposed.end()) {

@@ -35,8 +35,10 @@ void Obstacles::find_circles(const Circles& circles, std::span<const Item> items
                              Circle* out) const {
     const auto fill = [&](auto radius_of) {
         auto ranked_by = [items, out, radius_of](const auto rank_of) mutable {
-            for (std::size_t i = 0; i < items.size(); ++i)
+            for (std::size_t i = 0; i < items.size(); ++i) {
+                prefetch_ahead(&items[i]);
                 out[i] = {items[i].at.x, items[i].at.z, radius_of(items[i]), rank_of(items[i])};
+            }
         };
         if constexpr (std::is_same_v<Item, Candidate>) {
             if (rank == Rank::lowest) return ranked_by([](const Item&) { return 0; });

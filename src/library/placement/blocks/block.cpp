@@ -22,12 +22,33 @@ Block::Block(const Rect& area, const Layer& layer, GrownLayer&& grown)
         const Cell cell = cell_at(stem.at);
         return ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[stem.species];
     };
+    // Most stems follow one of their own bin, and are moved with it.
+    const std::span<const Stem> stems = grown.stems;
+    Buffer<std::uint32_t> lasts(stems.size());
+    lasts.resize(1 + list_where(stems.size() - 1, lasts.data(), [stems](std::size_t i) {
+                     const Stem &one = stems[i], &next = stems[i + 1];
+                     return (((one.at.x ^ next.at.x) | (one.at.z ^ next.at.z)) >> cell_shift |
+                             (one.species ^ next.species)) != 0;
+                 }));
+    lasts.back() = static_cast<std::uint32_t>(stems.size() - 1);
+    const auto for_each_stretch = [&](const auto& visit) {
+        std::uint32_t first = 0;
+        for (const std::uint32_t last : lasts) {
+            visit(bin_of(stems[last]), stems.subspan(first, last + 1 - first));
+            first = last + 1;
+        }
+    };
     std::vector<std::uint32_t> starts(bins + 1);
-    for (const Stem& stem : grown.stems) ++starts[bin_of(stem) + 1];
+    for_each_stretch([&](std::uint32_t bin, std::span<const Stem> run) {
+        starts[bin + 1] += static_cast<std::uint32_t>(run.size());
+    });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     for (std::uint32_t bin = 0; bin <= bins; bin += kinds) starts_.push_back(starts[bin]);
-    stems_.resize(grown.stems.size());
-    for (const Stem& stem : grown.stems) stems_[starts[bin_of(stem)]++] = stem;
+    stems_.resize(stems.size());
+    for_each_stretch([&](std::uint32_t bin, std::span<const Stem> run) {
+        std::copy(run.begin(), run.end(), &stems_[starts[bin]]);
+        starts[bin] += static_cast<std::uint32_t>(run.size());
+    });
 }
 
 void Block::append_within(const Rect& area, Buffer<Stem>& out) const {
