@@ -13,7 +13,9 @@ function(vegbake_configure target)
                                              -Wno-sign-conversion -Wno-missing-field-initializers
                                              $<$<BOOL:${VEGBAKE_WERROR}>:-Werror>)
     # A fused multiply-add rounds once where other machines round twice.
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off)
+    # Nothing reads errno or the exception flags, and keeping them stops loops from vectorising.
+    target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # It sees overlapping copies in `"text" + std::string` (GCC bug 105329).

@@ -44,12 +44,6 @@ void vectorised(const Kernel& kernel) {
     kernel();
 }
 
-/// `floor_to_int`, in a form that vectorises.
-constexpr std::int32_t floor_in_vectors(double value) {
-    const double truncated = static_cast<std::int32_t>(value);
-    return static_cast<std::int32_t>(truncated - (truncated > value ? 1.0 : 0.0));
-}
-
 /// Asks for memory that will soon be read.
 inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__

@@ -102,7 +102,7 @@ inline Vec2 direction_of_yaw(std::uint8_t yaw) {
 }
 
 constexpr std::int32_t yaw_steps(double bearing) {
-    return floor_in_vectors(bearing * (1 / degrees_per_yaw_step) + 0.5) & 255;
+    return round_to_int(bearing * (1 / degrees_per_yaw_step)) & 255;
 }
 constexpr std::uint8_t yaw_code(double bearing) {
     return static_cast<std::uint8_t>(yaw_steps(bearing));

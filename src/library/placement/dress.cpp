@@ -20,8 +20,7 @@ double or_zero(double metres) {
 }
 
 std::int32_t height_code(double metres) {
-    return floor_in_vectors(min_of(max_of(metres, -max_coordinate), max_coordinate) * height_units_per_metre +
-                            0.5);
+    return round_to_int(min_of(max_of(metres, -max_coordinate), max_coordinate) * height_units_per_metre);
 }
 
 void stand_on_ground(PlantFields& fields, const SpeciesPlan& species, std::span<Plant> batch) {
