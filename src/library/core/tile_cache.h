@@ -88,6 +88,14 @@ public:
         return keys;
     }
 
+    template <class Test>
+    void forget_where(const Test& test) {
+        const std::lock_guard lock(mutex_);
+        for (auto next = by_use_.begin(); next != by_use_.end();) {
+            if (Entry& kept = **next++; test(kept.key)) forget(kept);
+        }
+    }
+
     /// For a tile that has grown since it was computed.
     void add_bytes(const Key& key, std::size_t bytes) {
         const std::lock_guard lock(mutex_);
@@ -103,13 +111,14 @@ private:
     void charge(Entry& charged, std::size_t bytes) {
         charged.bytes_ += bytes;
         used_ += bytes;
-        while (used_ > budget_) {
-            Entry& oldest = *by_use_.back();
-            used_ -= oldest.bytes_;
-            oldest.forgotten_ = true;
-            entries_.erase(oldest.key);
-            by_use_.pop_back();
-        }
+        while (used_ > budget_) forget(*by_use_.back());
+    }
+
+    void forget(Entry& kept) {
+        used_ -= kept.bytes_;
+        kept.forgotten_ = true;
+        entries_.erase(kept.key);
+        by_use_.erase(kept.use_);
     }
 
     std::mutex mutex_;

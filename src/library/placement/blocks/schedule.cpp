@@ -4,6 +4,8 @@
 #include <mutex>
 #include <optional>
 
+#include "placement/reach.h"
+
 namespace vegbake::impl {
 namespace {
 
@@ -15,6 +17,8 @@ struct Task {
     std::optional<std::size_t> layer;
     Rect rect;
     std::size_t band = 0;
+    /// Blocks that end north of this are no longer needed once the task begins.
+    std::optional<std::int32_t> passed;
 };
 
 /// One row of patches. Its cells are handed over together, since the file holds them row by row.
@@ -54,17 +58,24 @@ Schedule make_schedule(const Grower& grower) {
     const std::vector<Layer>& layers = grower.setup.plan.layers;
     const std::vector<Rect> patches = occupied_patches(grower);
     std::vector<std::map<Cell, Rect>> waiting(layers.size());
+    double sown = 0;
     for (std::size_t i = 0; i < layers.size(); ++i) {
         for (const Rect& patch : patches) {
+            sown += layers[i].sown * 10'000 * hectares(patch);
             for (const Rect& block : grower.tiling(i).blocks_over(patch))
                 waiting[i][{block.x0, block.z0}] = block;
         }
     }
+    // The next request may want the same blocks, but that is no use if only the last few would be left.
+    const bool all_fit = sown <= 4 * most_ahead;
+    const std::int32_t reach = all_fit ? 0 : to_units_up(reach_of(grower.setup.world).metres);
     Schedule schedule;
     std::vector<std::int32_t> grown_to(layers.size(), grower.request().area.z0);
     for (std::size_t index = 0; index < patches.size(); ++index) {
         const Rect& patch = patches[index];
+        std::optional<std::int32_t> passed;
         if (index == 0 || patch.z0 != patches[index - 1].z0) {
+            if (index > 0 && !all_fit) passed = patches[index - 1].z0 - reach;
             std::vector<Task> due;
             double candidates = 0;
             std::int32_t south = grower.state().budgeter.ground_for(patch).z1;
@@ -82,7 +93,7 @@ Schedule make_schedule(const Grower& grower) {
                 schedule.tasks.insert(schedule.tasks.end(), due.rbegin(), due.rend());
             schedule.bands.emplace_back();
         }
-        schedule.tasks.push_back({std::nullopt, patch, schedule.bands.size() - 1});
+        schedule.tasks.push_back({std::nullopt, patch, schedule.bands.size() - 1, passed});
         ++schedule.bands.back().patches_left;
     }
     return schedule;
@@ -137,6 +148,9 @@ void grow_in_bands(const Grower& grower, const Jobs& jobs, const PatchSink& sink
     HandoverQueue queue(schedule.bands, progress);
     jobs.for_each(schedule.tasks.size(), [&](std::size_t i) {
         const Task& task = schedule.tasks[i];
+        if (const std::optional<std::int32_t> north = task.passed)
+            grower.state().caches->blocks.forget_where(
+                [&](const BlockKey& key) { return key.rect.z1 <= north; });
         if (task.layer) {
             grower.block(*task.layer, task.rect);
         } else {
