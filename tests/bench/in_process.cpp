@@ -21,29 +21,37 @@ double cpu_seconds(const Work& work) {
     return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-/// From loaded maps: a whole bake, a first cell in the middle, and a walk on from it.
+/// From loaded maps: a whole bake, and at each of nine places a first cell and a walk on from it.
 void measure_cells(const std::string& path) {
     const auto world = load_world(DiskFiles(), path).world;
     const Rect& terrain = world->terrain.bounds;
     MemoryOutput output;
     const double whole = cpu_seconds([&] { bake(Forest(world), {.area = terrain}, output); });
 
-    const vegbake::Vegetation vegetation = vegbake::Vegetation::generate(path);
-    Cell cell = cell_at({terrain.x0 / 2 + terrain.x1 / 2, terrain.z0 / 2 + terrain.z1 / 2});
+    constexpr int side = 3, leg = 4;
     std::size_t plants = 0;
-    const auto visit = [&] { plants += vegetation.in_cell(cell.x, cell.z).size(); };
-    const double first = cpu_seconds(visit);
-    constexpr int leg = 4;
-    const double walk = cpu_seconds([&] {
-        for (const Cell step : {Cell{-1, 0}, Cell{0, 1}, Cell{1, 0}}) {
-            for (int i = 0; i < leg; ++i) {
-                cell = {cell.x + step.x, cell.z + step.z};
-                visit();
+    double first = 0, walk = 0;
+    for (int place = 0; place < side * side; ++place) {
+        const vegbake::Vegetation vegetation = vegbake::Vegetation::generate(path);
+        const auto between = [](std::int32_t from, std::int32_t to, int step) {
+            return round_to_int(mix(from, to, (step + 1.0) / (side + 1)));
+        };
+        Cell cell = cell_at(
+            {between(terrain.x0, terrain.x1, place % side), between(terrain.z0, terrain.z1, place / side)});
+        const auto visit = [&] { plants += vegetation.in_cell(cell.x, cell.z).size(); };
+        first += cpu_seconds(visit);
+        walk += cpu_seconds([&] {
+            for (const Cell step : {Cell{-1, 0}, Cell{0, 1}, Cell{1, 0}}) {
+                for (int i = 0; i < leg; ++i) {
+                    cell = {cell.x + step.x, cell.z + step.z};
+                    visit();
+                }
             }
-        }
-    });
+        });
+    }
     fmt::print("{{\"square_km\": {}, \"first\": {}, \"next\": {}, \"plants\": {}}}\n",
-               whole * 100 / hectares(terrain), first, walk / (3 * leg), plants);
+               whole * 100 / hectares(terrain), first / (side * side), walk / (side * side * 3 * leg),
+               plants);
 }
 
 /// Which of `count` circles, 10 cm to 10 m in radius and covering a third of the ground, overlap a higher
