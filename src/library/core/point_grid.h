@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include "core/buffer.h"
 #include "core/maths.h"
 
 namespace vegbake::impl {
@@ -18,12 +18,13 @@ public:
         : side_(side),
           columns_(floor_to_int(size.x / side) + 1),
           rows_(floor_to_int(size.z / side) + 1),
-          starts_(index_of(0, rows_) + 1),
           entries_(entries.size()) {
-        const auto square_of = [&](Vec2 at) { return index_of(step(at.x, columns_), step(at.z, rows_)); };
-        for (const Entry& entry : entries) ++starts_[square_of(entry.at)];
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        for (const Entry& entry : entries) entries_[--starts_[square_of(entry.at)]] = entry;
+        starts_ = sort_into_bins(
+            entries.size(), index_of(0, rows_),
+            [&](std::size_t i) {
+                return index_of(step(entries[i].at.x, columns_), step(entries[i].at.z, rows_));
+            },
+            [&](std::size_t i, std::size_t place) { entries_[place] = entries[i]; });
     }
 
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }

@@ -108,7 +108,8 @@ Interval FieldBounder::field(FieldId id) {
         its.move = moves_;
         return its.values;
     }
-    if (square_->shift < cell_shift) return in_squares(id)[(square_->z & 3) * 4 + (square_->x & 3)];
+    if (square_->shift < cell_shift)
+        return in_squares(id)[square_in_cell({square_->ground().x0, square_->ground().z0})];
     Known& its = known_in_cell(id);
     if (its.in_cell == nullptr) {
         const auto find = [&] { return KeptBounds{shared().kinds[id]->bound(*this)}; };

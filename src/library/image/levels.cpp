@@ -19,8 +19,11 @@ struct HeightChanges {
     std::vector<float> kinks;    ///< By how much a step differs from the one before.
     std::int64_t samples = 0;
 
+    template <class Sample>
     void add_line(const Raster& raster, Point from, Point step, std::int64_t count) {
-        const auto at = [&](std::int32_t i) { return raster.at(from.x + i * step.x, from.z + i * step.z); };
+        const auto at = [&](std::int32_t i) {
+            return raster.typed_at<Sample>(from.x + i * step.x, from.z + i * step.z);
+        };
         if (count <= 2) return;
         float last = at(0), here = at(1);
         for (std::int32_t i = 2; i < count; ++i) {
@@ -35,10 +38,12 @@ struct HeightChanges {
 
     void add(const Raster& raster, const Rect& area) {
         constexpr std::int32_t apart = 4;
-        for (std::int32_t z = area.z0; z < area.z1; z += apart)
-            add_line(raster, {area.x0, z}, {1, 0}, area.width());
-        for (std::int32_t x = area.x0; x < area.x1; x += apart)
-            add_line(raster, {x, area.z0}, {0, 1}, area.depth());
+        with_sample_type(raster.type, [&]<class Sample>(Sample) {
+            for (std::int32_t z = area.z0; z < area.z1; z += apart)
+                add_line<Sample>(raster, {area.x0, z}, {1, 0}, area.width());
+            for (std::int32_t x = area.x0; x < area.x1; x += apart)
+                add_line<Sample>(raster, {x, area.z0}, {0, 1}, area.depth());
+        });
         std::sort(heights.begin(), heights.end());
     }
 

@@ -1,7 +1,5 @@
 #include "placement/quadtree.h"
 
-#include <numeric>
-
 #include "core/vectorised.h"
 
 namespace vegbake::impl {
@@ -37,7 +35,7 @@ CircleSurvey survey_circles(std::span<const Circle> circles) {
 
 }  // namespace
 
-void Quadtree::lay_out_levels(std::size_t queries) {
+std::uint32_t Quadtree::lay_out_levels(std::size_t queries) {
     const auto [low, high, largest, radii] = survey_circles(circles_);
     origin_ = low;
 
@@ -57,7 +55,7 @@ void Quadtree::lay_out_levels(std::size_t queries) {
         level.rows = level.row(high.z - low.z) + 1;
         boxes += static_cast<std::uint32_t>(level.columns * level.rows);
     }
-    starts_.assign(boxes + 2, 0);
+    return boxes;
 }
 
 void Quadtree::find_boxes() {
@@ -87,17 +85,15 @@ void Quadtree::build(Buffer<Circle> circles, std::size_t queries) {
     circles_ = std::move(circles);
     levels_.clear();
     if (circles_.empty()) return;
-    lay_out_levels(queries);
+    const std::uint32_t box_count = lay_out_levels(queries);
     find_boxes();
 
-    // A counting sort. Counts go two places on, so that filling the boxes leaves each one's start.
     const auto count = static_cast<std::uint32_t>(circles_.size());
     indices_.resize(count);
-    std::uint32_t *const starts = starts_.data(), *const indices = indices_.data();
-    const std::uint32_t* const boxes = boxes_.data();
-    for (std::uint32_t i = 0; i < count; ++i) ++starts[boxes[i] + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (std::uint32_t i = 0; i < count; ++i) indices[starts[boxes[i] + 1]++] = i;
+    std::uint32_t* const indices = indices_.data();
+    starts_ = sort_into_bins(
+        count, box_count, [boxes = boxes_.data()](std::size_t i) { return boxes[i]; },
+        [indices](std::uint32_t i, std::size_t slot) { indices[slot] = i; });
 
     const auto sized = [count](auto& column) {
         column.resize(count + padding);

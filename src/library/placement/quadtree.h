@@ -112,7 +112,8 @@ private:
         }
     };
 
-    void lay_out_levels(std::size_t queries);
+    /// Returns the number of boxes.
+    std::uint32_t lay_out_levels(std::size_t queries);
     void find_boxes();
 
     Kernel kernel_;

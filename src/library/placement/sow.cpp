@@ -243,15 +243,11 @@ void Sower::sow_groves() {
         }
     }
 
-    // A counting sort. Counts go two places on, so that filling the squares leaves each one's start.
-    const auto square_of = [&](const Candidate& member) {
-        return std::size_t{16} * cell_of(member) + square_in_cell(member.at);
-    };
-    starts_.resize(16 * cells_.size() + 2);
-    for (const Candidate& member : hopeful) ++starts_[square_of(member) + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     members_.resize(hopeful.size());
-    for (const Candidate& member : hopeful) members_[starts_[square_of(member) + 1]++] = member;
+    starts_ = sort_into_bins(
+        hopeful.size(), 16 * cells_.size(),
+        [&](std::size_t i) { return std::size_t{16} * cell_of(hopeful[i]) + square_in_cell(hopeful[i].at); },
+        [&](std::size_t i, std::size_t place) { members_[place] = hopeful[i]; });
 }
 
 void Sower::sample_hopeless(std::size_t cell, const Rect& counted, Buffer<Candidate>& out) const {

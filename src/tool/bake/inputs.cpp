@@ -120,8 +120,10 @@ LocalInputs::MapSums LocalInputs::sum_map(const World& world, const Header& head
     const Rect samples = samples_within(world, map, header.area.front(), reach),
                tiles = grid_cover(samples, shift);
     MapSums table{shift, tiles, std::vector<std::uint64_t>((tiles.width() + 1) * (tiles.depth() + 1))};
-    for (const TileDigest& tile :
-         shift == digest_tile_shift ? header.digests : digest_tiles(world, map, samples, shift, jobs)) {
+    const bool in_header = shift == digest_tile_shift;
+    const std::vector<TileDigest> own =
+        in_header ? std::vector<TileDigest>() : digest_tiles(world, map, samples, shift, jobs);
+    for (const TileDigest& tile : in_header ? header.digests : own) {
         if (tile.map == map) table.sums[table.index(tile.x + 1, tile.z + 1)] = tile.digest;
     }
     const auto sum = [&](std::int32_t x, std::int32_t z) -> std::uint64_t& {
