@@ -25,13 +25,30 @@ std::vector<double> splat_shares(const std::vector<double>& weights, bool layere
     return shares;
 }
 
-double result_of(Operation operation, const std::vector<double>& operands) {
-    Scene scene(8, 8, everywhere(0));
+using Program = std::vector<Instruction>;
+
+/// Each operand is a part of a program, which may read the field 0: a place's x, which is 1.
+double result_of(Operation operation, const std::vector<Program>& operands) {
+    Scene scene(2, 1, everywhere(0));
+    const FieldId x = scene.add(Builtin::x);
     Expression expression;
-    for (const double operand : operands)
-        expression.program.push_back(push(scene.add_painted(1, everywhere(operand))));
+    for (const Program& operand : operands) {
+        for (const Instruction& step : operand)
+            expression.program.push_back(step.operation == Operation::field ? push(x) : step);
+    }
     expression.program.push_back({operation});
     return scene.at(scene.add(expression), 1, 1);
+}
+
+/// Constants, but for those whose bit is set, which are worked out for each point.
+std::vector<Program> operands_of(const std::vector<double>& values, unsigned varying = 0) {
+    std::vector<Program> operands;
+    for (const double value : values) {
+        operands.push_back((varying >> operands.size() & 1) != 0
+                               ? Program{push(0), number(value), {Operation::multiply}}
+                               : Program{number(value)});
+    }
+    return operands;
 }
 
 }  // namespace
@@ -213,19 +230,30 @@ TEST_CASE("each operation gives its value and passes a hole on") {
                                   {O::smoothstep, {0, 4, 1}, 0.15625},
                                   {O::smoothstep, {4, 0, 3}, 0.15625},
                                   {O::smoothstep, {2, 2, 3}, 1}};
+    const Program too_large{push(0), number(1e300), {O::multiply}, number(1e300), {O::multiply}};
     for (const Case& one : cases) {
-        CAPTURE(one.operation, one.operands);
-        CHECK(result_of(one.operation, one.operands) == Approx(one.result).epsilon(1e-11));
-        for (std::size_t i = 0; i < one.operands.size(); ++i) {
-            std::vector<double> holed = one.operands;
-            holed[i] = no_value;
-            CHECK(std::isnan(result_of(one.operation, holed)));
+        for (unsigned varying = 0; varying < 1U << one.operands.size(); ++varying) {
+            CAPTURE(one.operation, one.operands, varying);
+            const std::vector<Program> operands = operands_of(one.operands, varying);
+            CHECK(result_of(one.operation, operands) == Approx(one.result).epsilon(1e-11));
+            for (std::size_t i = 0; i < operands.size(); ++i) {
+                for (const Program& lacking : {operands_of({no_value}, varying >> i)[0], too_large}) {
+                    std::vector<Program> holed = operands;
+                    holed[i] = lacking;
+                    CHECK(std::isnan(result_of(one.operation, holed)));
+                }
+            }
         }
     }
-    CHECK(std::isnan(result_of(O::divide, {1, 0})));
-    CHECK(std::isnan(result_of(O::log, {0})));
-    CHECK(std::isnan(result_of(O::sqrt, {-1})));
-    CHECK(std::isnan(result_of(O::power, {-8, 0.25})));
+    CHECK(std::isnan(result_of(O::divide, operands_of({1, 0}))));
+    CHECK(std::isnan(result_of(O::log, operands_of({0}))));
+    CHECK(std::isnan(result_of(O::sqrt, operands_of({-1}))));
+    CHECK(std::isnan(result_of(O::power, operands_of({-8, 0.25}))));
+}
+
+TEST_CASE("a zero in an expression has no sign") {
+    CHECK(!std::signbit(result_of(Operation::multiply, operands_of({0, -1}, 1))));
+    CHECK(result_of(Operation::smoothstep, operands_of({0, -0.0, 1}, 2)) == 1);
 }
 
 TEST_CASE("an expression may read another in the middle of its own work") {

@@ -162,7 +162,7 @@ TEST_CASE("no value depends on the batch or the order or the thread") {
     }
 }
 
-TEST_CASE("a dense batch that is shortened by bounds and then narrowed gives the values of single points") {
+TEST_CASE("a batch that is narrowed gives the values of single points") {
     Scene scene = varied_scene(false, 0);
     const auto sources = static_cast<FieldId>(scene.world.fields.size());
     for (std::uint64_t i = 0; i < 100; ++i) {
