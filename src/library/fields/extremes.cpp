@@ -232,10 +232,7 @@ Summary Pyramid<Summary>::over(const Rect& tiles, const Matters& matters) const 
 }
 
 MapExtremes::MapExtremes(const MapView& view)
-    : view_(view),
-      values_(view, extremes_of),
-      gradients_(view, gradients_of),
-      labels_(view, labels_of) {}
+    : view_(view), values_(view, extremes_of), gradients_(view, gradients_of), labels_(view, labels_of) {}
 
 Rect MapExtremes::quads_under(const Box& box) const {
     const MapAxes& axes = view_.axes;
