@@ -6,7 +6,7 @@ namespace {
 constexpr int widest_block_shift = cell_shift + 6, widest_patch_shift = cell_shift + 3;
 
 // A block of fewer candidates is mostly overhead, and one of more leaves the processor's cache.
-constexpr double few_candidates = 4'000, many_candidates = 200'000;
+constexpr double few_candidates = 4'000, many_candidates = 100'000;
 
 /// A few rows of blocks must fit in the forest's memory.
 constexpr double many_in_a_row = 12e6;
@@ -39,8 +39,8 @@ int shared_shift(const Layer& layer) {
 
 int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
     int shift = shared_shift(layer);
-    // Only the living compete, and where the ground decides, most candidates do not live.
-    const double living_share = layer.depends_on_place ? 0.4 : 1;
+    // Where the ground decides, most candidates do not live to compete, and scoring a margin costs more.
+    const double living_share = layer.depends_on_place ? 0.2 : 1;
     const auto pays_to_double = [&] {
         const double doubled = candidates_in(layer.sown, shift + 1);
         const std::int64_t side = std::int64_t{1} << shift;
