@@ -86,12 +86,17 @@ public:
     }
 
     void tally_losers(Tally& tally, bool alone) const {
+        if (tally.area.empty()) return;
+        const Buffer<std::uint32_t> all = list_in(is_lost | gave_up);
+        if (alone)
+            return tally.lose_each(candidates_, all, {Outcome::Kind::crowded, layer_.species[0]},
+                                   plan_.world->terrain.bounds);
         Buffer<Candidate> losers;
-        for (const std::uint32_t i : list_in(is_lost | gave_up)) {
+        for (const std::uint32_t i : all) {
             if (tally.area.contains(candidates_[i].at)) losers.push_back(candidates_[i]);
         }
         std::vector<std::optional<Blocker>> blockers(losers.size());
-        if (!alone) for_each_obstacles([&](const Obstacles& some) { some.find_blockers(losers, blockers); });
+        for_each_obstacles([&](const Obstacles& some) { some.find_blockers(losers, blockers); });
         for (std::size_t i = 0; i < losers.size(); ++i) {
             const Candidate& loser = losers[i];
             // With none, it lost to a claim that was lost in turn.
@@ -162,7 +167,6 @@ private:
         wave.claimants.reserve(all.size());
         for_each_run(all.size(), candidates_at_once, [&](std::size_t first, std::size_t count) {
             std::array<std::uint32_t, candidates_at_once> losers;
-            homes_.resize(count);
             const Candidate* const candidates = candidates_.data();
             const std::uint32_t* const indices = all.data();
             Candidate* const homes = homes_.data();
@@ -175,8 +179,7 @@ private:
                 kept += area.contains(candidates[indices[i]].at) ? 1 : 0;
                 states[indices[i]] = gave_up;  // Unless it makes a claim.
             }
-            homes_.resize(kept);
-            try_first_free({losers.data(), kept}, wave);
+            try_first_free({losers.data(), kept}, {homes, kept}, wave);
         });
         for (Attempts& attempts : waiting_) {
             while (!attempts.moved.empty()) score_attempts(attempts, wave);
@@ -185,27 +188,36 @@ private:
         wave.lost.resize(wave.moved.size());
     }
 
-    void try_first_free(std::span<const std::uint32_t> losers, Wave& wave) {
+    void try_first_free(std::span<const std::uint32_t> losers, std::span<const Candidate> homes, Wave& wave) {
         const std::size_t count = losers.size();
         std::array<RetryPlaces, candidates_at_once> tries;
         std::array<RetryPlaces::Mask, candidates_at_once> taken;
-        retries_.open(homes_, tries.data(), taken.data());
+        retries_.open(homes, tries.data(), taken.data());
         for_each_obstacles([&](const Obstacles& obstacles) {
-            obstacles.mask_blocked(homes_, {tries.data(), count}, {taken.data(), count});
+            obstacles.mask_blocked(homes, {tries.data(), count}, {taken.data(), count});
         });
         std::array<std::uint32_t, candidates_at_once> hopeful;
         const auto has_room = [&taken](std::size_t i) { return taken[i] != all_ruled_out; };
-        for (const std::uint32_t i : std::span(hopeful).first(list_where(count, hopeful.data(), has_room))) {
-            const auto place = static_cast<unsigned>(std::countr_one(taken[i]));
-            Attempts* const waiting = rescores_ ? &waiting_[homes_[i].species] : nullptr;
-            (rescores_ ? waiting->moved : wave.moved).emplace_back(homes_[i]).at = tries[i].place(place);
-            if (!rescores_) {
-                wave.claimants.push_back(losers[i]);
-                continue;
+        const std::span trying = std::span(hopeful).first(list_where(count, hopeful.data(), has_room));
+        if (!rescores_) {
+            const std::size_t first = wave.moved.size();
+            wave.moved.resize(first + trying.size());
+            wave.claimants.resize(first + trying.size());
+            Candidate* there = wave.moved.data() + first;
+            std::uint32_t* claimant = wave.claimants.data() + first;
+            for (const std::uint32_t i : trying) {
+                *there = homes[i];
+                (there++)->at = tries[i].place(std::countr_one(taken[i]));
+                *claimant++ = losers[i];
             }
-            waiting->attempts.push_back(
-                {losers[i], static_cast<RetryPlaces::Mask>(taken[i] | 1U << place), 1});
-            if (waiting->moved.size() >= longest_batch) score_attempts(*waiting, wave);
+            return;
+        }
+        for (const std::uint32_t i : trying) {
+            Attempts& waiting = waiting_[homes[i].species];
+            const int place = std::countr_one(taken[i]);
+            waiting.add({losers[i], static_cast<RetryPlaces::Mask>(taken[i] | 1U << place), 1}, homes[i]);
+            waiting.moved.back().at = tries[i].place(place);
+            if (waiting.moved.size() >= longest_batch) score_attempts(waiting, wave);
         }
     }
 
@@ -264,7 +276,7 @@ private:
     std::array<Wave, wave_count> waves_;
     std::vector<std::uint8_t> states_;  ///< By candidate; 0 while it holds a place.
 
-    Buffer<Candidate> homes_;  ///< Of one run of losers.
+    Buffer<Candidate> homes_ = Buffer<Candidate>(candidates_at_once);  ///< Of one run of losers.
     /// By species, since fields are sampled for one at a time: those that wait until they fill a batch.
     std::vector<Attempts> waiting_;
     Attempts scored_, changed_;
