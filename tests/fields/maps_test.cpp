@@ -43,6 +43,7 @@ double result_of(Operation operation, const std::vector<Program>& operands) {
 /// Constants, but for those whose bit is set, which are worked out for each point.
 std::vector<Program> operands_of(const std::vector<double>& values, unsigned varying = 0) {
     std::vector<Program> operands;
+    operands.reserve(values.size());
     for (const double value : values) {
         operands.push_back((varying >> operands.size() & 1) != 0
                                ? Program{push(0), number(value), {Operation::multiply}}
