@@ -72,6 +72,7 @@ public:
         if (number == 0) {
             wave.claims = candidates_;
             wave.lost.resize(candidates_.size());
+            // Each kind of obstacle then finds them in the processor's cache.
             for_each_run(
                 candidates_.size(), 16 * candidates_at_once, [&](std::size_t first, std::size_t count) {
                     earlier_.mark_blocked(candidates_.subspan(first, count), {&wave.lost[first], count});
@@ -190,11 +191,11 @@ private:
 
     void try_first_free(std::span<const std::uint32_t> losers, std::span<const Candidate> homes, Wave& wave) {
         const std::size_t count = losers.size();
-        std::array<RetryPlaces, candidates_at_once> tries;
+        const std::span tries = std::span(tries_).first(count);
         std::array<RetryPlaces::Mask, candidates_at_once> taken;
         retries_.open(homes, tries.data(), taken.data());
         for_each_obstacles([&](const Obstacles& obstacles) {
-            obstacles.mask_blocked(homes, {tries.data(), count}, {taken.data(), count});
+            obstacles.mask_blocked(homes, tries, {taken.data(), count});
         });
         std::array<std::uint32_t, candidates_at_once> hopeful;
         const auto has_room = [&taken](std::size_t i) { return taken[i] != all_ruled_out; };
@@ -276,7 +277,9 @@ private:
     std::array<Wave, wave_count> waves_;
     std::vector<std::uint8_t> states_;  ///< By candidate; 0 while it holds a place.
 
-    Buffer<Candidate> homes_ = Buffer<Candidate>(candidates_at_once);  ///< Of one run of losers.
+    // For one run of losers. They are kept off the stack, since scoring may grow an earlier layer.
+    Buffer<Candidate> homes_ = Buffer<Candidate>(candidates_at_once);
+    Buffer<RetryPlaces> tries_ = Buffer<RetryPlaces>(candidates_at_once);
     /// By species, since fields are sampled for one at a time: those that wait until they fill a batch.
     std::vector<Attempts> waiting_;
     Attempts scored_, changed_;
