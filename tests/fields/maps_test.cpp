@@ -27,14 +27,15 @@ std::vector<double> splat_shares(const std::vector<double>& weights, bool layere
 
 using Program = std::vector<Instruction>;
 
-/// Each operand is a part of a program, which may read the field 0: a place's x, which is 1.
+/// Each operand is a part of a program. It may read the field 0, which is 1, and the field 1, a map's hole.
 double result_of(Operation operation, const std::vector<Program>& operands) {
     Scene scene(2, 1, everywhere(0));
-    const FieldId x = scene.add(Builtin::x);
+    const std::vector fields{scene.add(Builtin::x), scene.add_painted(1, everywhere(no_value))};
     Expression expression;
     for (const Program& operand : operands) {
         for (const Instruction& step : operand)
-            expression.program.push_back(step.operation == Operation::field ? push(x) : step);
+            expression.program.push_back(step.operation == Operation::field ? push(fields[step.field])
+                                                                            : step);
     }
     expression.program.push_back({operation});
     return scene.at(scene.add(expression), 1, 1);
@@ -238,7 +239,8 @@ TEST_CASE("each operation gives its value and passes a hole on") {
             const std::vector<Program> operands = operands_of(one.operands, varying);
             CHECK(result_of(one.operation, operands) == Approx(one.result).epsilon(1e-11));
             for (std::size_t i = 0; i < operands.size(); ++i) {
-                for (const Program& lacking : {operands_of({no_value}, varying >> i)[0], too_large}) {
+                for (const Program& lacking :
+                     {Program{push(1)}, operands_of({no_value}, varying >> i)[0], too_large}) {
                     std::vector<Program> holed = operands;
                     holed[i] = lacking;
                     CHECK(std::isnan(result_of(one.operation, holed)));
