@@ -197,6 +197,10 @@ FieldBounder& FieldBounder::around(double margin) {
     return *wider_;
 }
 
+int points_for_bounds(const Field& field) {
+    return is_builtin(field, Builtin::slope) || is_builtin(field, Builtin::aspect) ? 512 : 64;
+}
+
 Interval bound_field(const Fields& fields, FieldId field, const Box& box) {
     FieldBounder bounder(fields);
     bounder.move_to(box);

@@ -103,6 +103,9 @@ private:
     std::unique_ptr<Recent> recent_;
 };
 
+/// How many points of a cell can be sampled for what it costs to bound the field there.
+int points_for_bounds(const Field& field);
+
 Interval bound_field(const Fields& fields, FieldId field, const Box& box);
 
 }  // namespace vegbake::impl

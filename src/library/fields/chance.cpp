@@ -43,10 +43,12 @@ SquareChances chances_in_cell(FieldBounder& bounder, const Species& species, Cel
     std::vector<const Factor*> varying;
     for (const std::vector<Factor>* factors : {&species.viability, &species.density.by}) {
         for (const Factor& factor : *factors) {
-            const Interval found = bound_response(factor.response, bounder.field(factor.field));
+            const Field& field = bounder.shared().world.fields[factor.field];
+            const bool pays = 16 * candidates >= points_for_bounds(field);
+            const Interval found =
+                bound_response(factor.response, pays ? bounder.field(factor.field) : Interval{});
             if (found.high == 0) return {};
-            if (found.low < found.high &&
-                is_worth_bounding(bounder.shared().world.fields[factor.field], candidates * most)) {
+            if (found.low < found.high && is_worth_bounding(field, candidates * most)) {
                 varying.push_back(&factor);
             } else {
                 most *= found.high;

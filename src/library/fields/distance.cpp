@@ -37,27 +37,31 @@ const RimDetail& rim_detail(int shift) {
     return spacing_of(shift) >= 16 * rough_rim.snap ? rough_rim : fine_rim;
 }
 
-/// Lowers each node to its squared distance from the nearest point, in spacings.
+/// Each node's squared distance from the nearest point, in spacings. Rows are worked on `width` nodes wide.
 template <int width>
-void splat_points(std::span<NodeRow> rows, std::span<const std::array<float, 2>> points, float cap) {
-    vectorised([=] {
+GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> points, float cap) {
+    alignas(32) std::array<NodeRow, 33> rows;
+    const auto last_node = static_cast<std::int32_t>(nodes.width() - 1);
+    vectorised([&rows, points, cap, last_node] {
+        for (NodeRow& row : std::span(rows).first(last_node + 1)) row.fill(cap * cap);
         for (const auto& point : points) {
             const float x = point[0], z = point[1];
             std::array<float, width> across;
             for (int i = 0; i < width; ++i)
                 across[i] = (static_cast<float>(i) - x) * (static_cast<float>(i) - x);
-            const std::int32_t last =
-                std::min(floor_to_int(z + cap), static_cast<std::int32_t>(rows.size()) - 1);
-            for (std::int32_t row = std::max(ceil_to_int(z - cap), 0); row <= last; ++row) {
+            const float aside = std::max({-x, x - static_cast<float>(last_node), 0.0F}),
+                        reach = std::sqrt(std::max(cap * cap - aside * aside, 0.0F)) + 0.5F;
+            const std::int32_t last = std::min(floor_to_int(z + reach), last_node);
+            for (std::int32_t row = std::max(ceil_to_int(z - reach), 0); row <= last; ++row) {
                 const float down = (static_cast<float>(row) - z) * (static_cast<float>(row) - z);
-                float* nodes = rows[row].data();
                 for (int i = 0; i < width; ++i) {
                     const float squared = across[i] + down;
-                    nodes[i] = squared < nodes[i] ? squared : nodes[i];
+                    rows[row][i] = squared < rows[row][i] ? squared : rows[row][i];
                 }
             }
         }
     });
+    return tile_of_rows(nodes, [&](std::int32_t z) { return rows[z - nodes.z0]; });
 }
 
 /// Squared distances in spacings, up to `cap` of them.
@@ -71,30 +75,25 @@ GridTile distance_tile(const FieldSampler& sampler, const Zone& zone, int shift,
     const Rect tiles = grid_cover(
         intersection(rect_around(grown(box, cap * spacing + rim_overhang)), terrain), detail.tile_shift);
 
-    std::vector<std::array<float, 2>> points;
-    points.reserve(128);
+    Buffer<std::array<float, 2>> points;
     const auto cells = static_cast<float>(nodes.width() - 1);
     for (std::int32_t tile_z = tiles.z0; tile_z < tiles.z1; ++tile_z) {
         for (std::int32_t tile_x = tiles.x0; tile_x < tiles.x1; ++tile_x) {
             const Vec2 corner = Vec2{tile_x + 0.0, tile_z + 0.0} * spacing_of(detail.tile_shift) - box.low;
-            rim_of(sampler, zone, detail, tile_x, tile_z).for_each_point([&](float east, float south) {
+            const Rim rim = rim_of(sampler, zone, detail, tile_x, tile_z);
+            std::size_t count = points.size();
+            points.resize(count + rim.most_points());
+            rim.for_each_point([&](float east, float south) {
                 const auto x = static_cast<float>((corner.x + east) * per_metre);
                 const auto z = static_cast<float>((corner.z + south) * per_metre);
-                if (x >= -cap && x <= cells + cap && z >= -cap && z <= cells + cap) points.push_back({x, z});
+                points[count] = {x, z};
+                count += max_of(std::abs(x - cells / 2), std::abs(z - cells / 2)) <= cells / 2 + cap ? 1 : 0;
             });
+            points.resize(count);
         }
     }
     if (points.empty()) return uniform_tile(cap * cap);
-
-    NodeRow capped;
-    capped.fill(cap * cap);
-    std::vector<NodeRow> rows(static_cast<std::size_t>(nodes.depth()), capped);
-    if (cells > 16) {
-        splat_points<row_length>(rows, points, cap);
-    } else {
-        splat_points<24>(rows, points, cap);
-    }
-    return tile_of_rows(nodes, [&](std::int32_t z) { return rows[z - nodes.z0]; });
+    return cells > 16 ? splat_points<row_length>(nodes, points, cap) : splat_points<24>(nodes, points, cap);
 }
 
 /// One of a zone's grids, and the distances that it is used for.

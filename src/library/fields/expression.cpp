@@ -12,7 +12,7 @@ namespace {
 
 /// One instruction's work on a run of points. The result may take the place of an operand.
 struct Work {
-    Operand* operands;
+    const Operand* operands;
     std::span<double> result;
     std::array<double, run_length>* spare;  ///< Room for each operand.
 
@@ -62,7 +62,7 @@ void apply_three(const Work& work, const Function& function) {
 /// for a later step to find.
 template <class Function>
 void apply_arithmetic(const Work& work, const Function& function) {
-    const auto [a, b] = std::pair(work.operands[0], work.operands[1]);
+    const Operand a = work.operands[0], b = work.operands[1];
     if (b.values == nullptr) {
         fill_each(work.result, [function, left = work.values(0), right = b.constant](std::size_t i) {
             return function(left[i], right);

@@ -1,11 +1,9 @@
 #include "fields/extremes.h"
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <type_traits>
-#include <utility>
 
 #include "core/vectorised.h"
 
@@ -14,11 +12,22 @@ namespace {
 
 constexpr int map_tile_shift = 4, most_channels = 4;
 
+/// A large map is seldom in the cache, and many rows are fetched faster together than one by one.
+void prefetch_samples(const Raster& raster, const Rect& samples) {
+    const std::ptrdiff_t step =
+        std::max<std::ptrdiff_t>(64 / std::max<std::ptrdiff_t>(std::abs(raster.column_step), 1), 1);
+    for (std::int32_t row = samples.z0; row < samples.z1; ++row) {
+        for (std::ptrdiff_t column = samples.x0; column < samples.x1; column += step)
+            prefetch(raster.first + row * raster.row_step + column * raster.column_step);
+    }
+}
+
 /// The least and the most raw sample of a tile. Rows are compared whole, other channels and all, and a
 /// count that is a constant vectorises best.
 template <class Sample, class Count>
 std::array<Sample, 2> raw_extremes(const Raster& raster, const Rect& samples, const Count count) {
-    const auto stride = static_cast<std::size_t>(raster.column_step) / sizeof(Sample);
+    const std::size_t stride =
+        std::is_class_v<Count> ? 1 : static_cast<std::size_t>(raster.column_step) / sizeof(Sample);
     std::array<Sample, (most_channels << map_tile_shift) + 1> lows, highs;
     lows.fill(std::numeric_limits<Sample>::max());
     highs.fill(0);
@@ -42,8 +51,9 @@ Interval whole_number_extremes(const MapView& view, const Rect& samples) {
     const std::size_t count =
         static_cast<std::size_t>((samples.width() - 1) * raster.column_step) / sizeof(Sample) + 1;
     constexpr std::integral_constant<std::size_t, (1 << map_tile_shift) + 1> usual;
-    const auto [low, high] = count == usual ? raw_extremes<Sample>(raster, samples, usual)
-                                            : raw_extremes<Sample>(raster, samples, count);
+    const auto [low, high] = count == usual && samples.width() == std::int64_t{usual}
+                                 ? raw_extremes<Sample>(raster, samples, usual)
+                                 : raw_extremes<Sample>(raster, samples, count);
     return {std::min(view.table[low], view.table[high]), std::max(view.table[low], view.table[high]), false};
 }
 
@@ -178,55 +188,68 @@ Pyramid<Summary>::Pyramid(const MapView& view, Summarise summarise)
     : view_(view),
       summarise_(summarise),
       last_{view.axes.x.last >> map_tile_shift, view.axes.z.last >> map_tile_shift} {
-    for (int level = 0; level == 0 || std::max(last_.x, last_.z) >> (level - 1) > 0; ++level)
-        levels_.emplace_back((last_.z >> level) + 1);
+    for (int shift = 2; shift == 2 || std::max(last_.x, last_.z) >> (shift - 2) > 0; shift += 2)
+        levels_.emplace_back((last_.z >> shift) + 1);
 }
 
 template <class Summary>
-Summary Pyramid<Summary>::at(int level, std::int32_t x, std::int32_t z) const {
-    Node& node = levels_[level][z].get((last_.x >> level) + 1).nodes[x];
-    if (node.state.load(std::memory_order_acquire) == 2) return node.summary;
-    auto summary = blank_summary<Summary>();
-    if (level == 0) {
-        const Rect quads = grid_square(x, z, map_tile_shift);
-        summary = summarise_(view_, {quads.x0, quads.z0, std::min(quads.x1, view_.axes.x.last) + 1,
-                                     std::min(quads.z1, view_.axes.z.last) + 1});
+Pyramid<Summary>::Group::Group(const Pyramid* pyramid, int level, Point place)
+    : whole(blank_summary<Summary>()) {
+    const MapView& view = pyramid->view_;
+    const auto samples_of = [&](const Rect& quads) {
+        return Rect{quads.x0, quads.z0, std::min(quads.x1, view.axes.x.last) + 1,
+                    std::min(quads.z1, view.axes.z.last) + 1};
+    };
+    if (level == 0)
+        prefetch_samples(*view.raster, samples_of(grid_square(place.x, place.z, map_tile_shift + 2)));
+    for (int i = 0; i < 16; ++i) {
+        const Point part{4 * place.x + i % 4, 4 * place.z + i / 4};
+        if (part.x > pyramid->last_.x >> 2 * level || part.z > pyramid->last_.z >> 2 * level) continue;
+        parts[i] = level > 0
+                       ? pyramid->at(level - 1, part).whole
+                       : pyramid->summarise_(view, samples_of(grid_square(part.x, part.z, map_tile_shift)));
+        take_in(whole, parts[i]);
     }
-    for (int i = 0; i < 4 && level > 0; ++i) {
-        const Point part{2 * x + i % 2, 2 * z + i / 2};
-        if (part.x <= last_.x >> (level - 1) && part.z <= last_.z >> (level - 1))
-            take_in(summary, at(level - 1, part.x, part.z));
-    }
-    // Two threads may find one summary at once, but only the first keeps it.
-    if (std::uint8_t unknown = 0; node.state.compare_exchange_strong(unknown, 1)) {
-        node.summary = summary;
-        node.state.store(2, std::memory_order_release);
-    }
-    return summary;
+}
+
+template <class Summary>
+auto Pyramid<Summary>::at(int level, Point place) const -> const Group& {
+    return levels_[level][place.z]
+        .get((last_.x >> 2 * (level + 1)) + 1)
+        .groups[place.x]
+        .get(this, level, place);
 }
 
 template <class Summary>
 template <class Matters>
-void Pyramid<Summary>::descend(int level, Point node, const Rect& tiles, const Matters& matters,
+void Pyramid<Summary>::descend(int level, Point place, const Rect& tiles, const Matters& matters,
                                Summary& so_far) const {
-    const Rect own = grid_square(node.x, node.z, level), part = intersection(own, tiles);
-    if (part.empty()) return;
-    const Summary summary = at(level, node.x, node.z);
-    if (part == own) return take_in(so_far, summary);
-    for (int i = 0; i < 4 && matters(so_far, summary); ++i)
-        descend(level - 1, {2 * node.x + i % 2, 2 * node.z + i / 2}, tiles, matters, so_far);
+    const Rect own = grid_square(place.x, place.z, 2 * (level + 1)), wanted = intersection(own, tiles);
+    const Group& group = at(level, place);
+    if (wanted == own) return take_in(so_far, group.whole);
+    const Rect parts = grid_cover(wanted, 2 * level);
+    for (std::int32_t z = parts.z0; z < parts.z1 && matters(so_far, group.whole); ++z) {
+        for (std::int32_t x = parts.x0; x < parts.x1; ++x) {
+            const Summary& part = group.parts[4 * (z & 3) + (x & 3)];
+            if (level == 0) {
+                take_in(so_far, part);
+            } else if (matters(so_far, part)) {
+                descend(level - 1, {x, z}, tiles, matters, so_far);
+            }
+        }
+    }
 }
 
 template <class Summary>
 template <class Matters>
 Summary Pyramid<Summary>::over(const Rect& tiles, const Matters& matters) const {
-    // A summary reads all its ground, so it starts from ones that are narrower than the rectangle.
+    // A group reads all its ground, so it starts from ones that are narrower than the rectangle.
     int level = 0;
-    while (std::min(tiles.width(), tiles.depth()) > std::int64_t{2} << level) ++level;
+    while (std::min(tiles.width(), tiles.depth()) > std::int64_t{16} << 2 * level) ++level;
     auto so_far = blank_summary<Summary>();
-    const Rect nodes = grid_cover(tiles, level);
-    for (std::int32_t z = nodes.z0; z < nodes.z1; ++z) {
-        for (std::int32_t x = nodes.x0; x < nodes.x1; ++x) descend(level, {x, z}, tiles, matters, so_far);
+    const Rect groups = grid_cover(tiles, 2 * (level + 1));
+    for (std::int32_t z = groups.z0; z < groups.z1; ++z) {
+        for (std::int32_t x = groups.x0; x < groups.x1; ++x) descend(level, {x, z}, tiles, matters, so_far);
     }
     return so_far;
 }

@@ -1,7 +1,7 @@
 // What a map holds under a box of any size, from summaries of ever larger tiles of it.
 #pragma once
 
-#include <atomic>
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <vector>
@@ -19,8 +19,8 @@ struct GradientBounds {
     double steepest = 0;
 };
 
-/// A summary of each tile of 16 by 16 quads, of each four of those, and so on. Each is found where it is
-/// first needed. Thread-safe.
+/// A summary of each tile of 16 by 16 quads, of each group of 4 by 4 tiles, of each 4 by 4 groups, and so on.
+/// A group's are found where one is first needed. Thread-safe.
 template <class Summary>
 class Pyramid {
 public:
@@ -29,29 +29,31 @@ public:
 
     Pyramid(const MapView& view, Summarise summarise);
 
-    [[nodiscard]] Summary at(int level, std::int32_t x, std::int32_t z) const;
-
-    /// Joins the summaries of a rectangle of the smallest tiles. It may leave out a part if
+    /// Joins the summaries of a rectangle of tiles. It may leave out a part if
     /// `matters(so_far, summary of some ground round the part)` is false.
     template <class Matters>
     [[nodiscard]] Summary over(const Rect& tiles, const Matters& matters) const;
 
 private:
-    struct Node {
-        std::atomic<std::uint8_t> state{0};  ///< Then 1 while one thread writes it, and 2 after that.
-        Summary summary;
+    struct Group {
+        Group(const Pyramid* pyramid, int level, Point place);
+        Summary whole;
+        std::array<Summary, 16> parts;  ///< Row by row.
     };
     struct Row {
-        explicit Row(std::int32_t count) : nodes(count) {}
-        mutable std::vector<Node> nodes;
+        explicit Row(std::int32_t count) : groups(count) {}
+        mutable std::vector<Lazy<Group>> groups;
     };
 
+    /// A group of level 0 holds tiles.
+    [[nodiscard]] const Group& at(int level, Point place) const;
+
     template <class Matters>
-    void descend(int level, Point node, const Rect& tiles, const Matters& matters, Summary& so_far) const;
+    void descend(int level, Point place, const Rect& tiles, const Matters& matters, Summary& so_far) const;
 
     const MapView& view_;
     Summarise summarise_;
-    Point last_;                                          ///< Of the smallest tiles.
+    Point last_;                                          ///< Of the tiles.
     mutable std::vector<std::vector<Lazy<Row>>> levels_;  ///< A region of a large map needs few rows.
 };
 

@@ -190,9 +190,9 @@ FieldBounder& FieldSampler::bounder() {
 }
 
 Interval FieldSampler::bounds_on(FieldId field) {
-    constexpr std::int64_t worth_bounding_cell = 64;
     const Rect cells = grid_cover(bounds(), cell_shift);
-    if (cells.empty() || cells.width() * cells.depth() * worth_bounding_cell > std::ssize(points()))
+    if (cells.empty() ||
+        cells.width() * cells.depth() * points_for_bounds(world().fields[field]) > std::ssize(points()))
         return {};
     Interval all = no_values;
     for (std::int32_t z = cells.z0; z < cells.z1; ++z) {

@@ -180,14 +180,13 @@ private:
     void search_quad(std::int32_t column, std::int32_t row) {
         const Quad quad = read_quad(raster_, axes_, column, row);
         if (std::isnan(quad.nw + quad.ne + quad.sw + quad.se)) return;
-        const Vec2 side = side_;
         const Vec2 from = Vec2{axes_.x.first, axes_.z.first} * (1.0 / units_per_metre) +
-                          Vec2{column * side.x, row * side.z} - centre_;
+                          Vec2{column * side_.x, row * side_.z} - centre_;
         const auto corner = [&](double height, Vec2 step) {
             return Corner{from + step, height - dot(disc_.rise, from + step)};
         };
-        const std::array corners{corner(quad.nw, {}), corner(quad.ne, {side.x, 0}),
-                                 corner(quad.sw, {0, side.z}), corner(quad.se, side)};
+        const std::array corners{corner(quad.nw, {}), corner(quad.ne, {side_.x, 0}),
+                                 corner(quad.sw, {0, side_.z}), corner(quad.se, side_)};
         if (surface_ == Surface::bilinear) return search_twisted(corners, 0);
         search_split(corners, surface_ == Surface::diagonal ||
                                   (surface_ == Surface::checker && (column + row) % 2 == 0));

@@ -58,6 +58,8 @@ class Rim {
 public:
     Rim(const GridTile& tile, unsigned own_bit) : values_(tile.values), own_bit_(own_bit) {}
 
+    [[nodiscard]] std::size_t most_points() const { return values_.size() / 3; }
+
     /// Calls `visit` with each of one zone's points, in metres from the tile's corner.
     template <class Visit>
     void for_each_point(const Visit& visit) const {
