@@ -351,18 +351,26 @@ TEST_CASE("A budget holds in every cell, takes species in their order, and leave
     const Wood wood;
     const Garden free = wood.grow();
     const double cost = GENERATE(1300, 1010);
-    const Garden thinned =
-        wood.grow({fmt::format(R"(budget={{"cell": 50, "cost": {}, "thin": ["rock", "fern", "oak"]}})", cost),
-                   "species.rock.cost=3"});
-    std::map<std::pair<int, int>, double> sums;
-    for (const Plant& plant : thinned.plants)
-        sums[{plant.x / 51'200, plant.z / 51'200}] += thinned.species(plant).cost;
+    const auto grow = [&](int seed) {
+        return wood.grow(
+            {fmt::format(R"(budget={{"cell": 50, "cost": {}, "thin": ["rock", "fern", "oak"]}})", cost),
+             "species.rock.cost=3", fmt::format("seed={}", seed)});
+    };
+    // What one seed spends varies by over a hundredth.
+    constexpr int seeds = 8;
     double total = 0;
-    for (const auto& [cell, sum] : sums) {
-        CHECK(sum <= cost);
-        total += sum;
+    for (int seed = 0; seed < seeds; ++seed) {
+        const Garden garden = grow(seed);
+        std::map<std::pair<int, int>, double> sums;
+        for (const Plant& plant : garden.plants)
+            sums[{plant.x / 51'200, plant.z / 51'200}] += garden.species(plant).cost;
+        for (const auto& [cell, sum] : sums) {
+            CHECK(sum <= cost);
+            total += sum;
+        }
     }
-    CHECK(total > (0.93 - 0.02) * 16 * cost);  // 2% is kept for moves.
+    CHECK(total / seeds > (0.93 - 0.02) * 16 * cost);  // 2% is kept for moves.
+    const Garden thinned = grow(0);
     CHECK(differences(free, thinned).size() == free.plants.size() - thinned.plants.size());
     CHECK(thinned.count("oak") == free.count("oak"));
     CHECK(thinned.count("rock") / free.count("rock") < thinned.count("fern") / free.count("fern"));

@@ -46,8 +46,8 @@ TEST_CASE("Lone plants come within 5 percent of their density up to 20 percent c
                                                                       {200'000, 0.01},
                                                                       {200'000, 0.2}}));
     CAPTURE(per_hectare, cover);
-    const Garden garden = stand_of(per_hectare, cover, 22'000);
-    CHECK(garden.plants.size() >= 20'000);
+    const Garden garden = stand_of(per_hectare, cover, 44'000);
+    CHECK(garden.plants.size() >= 40'000);
     CHECK(share_of_request(garden, per_hectare) == Approx(1).epsilon(0.05));
     CHECK(overlaps_in(garden) == 0);
 }

@@ -257,7 +257,7 @@ TEST_CASE("Rules that no machine could bake are refused by name") {
         has_text("any one spot, and the limit is 4e+06; lower its groves.spread"));
     CHECK_THROWS_WITH(refusal(16, R"("radius": 0.01, "pattern": {"grid": 0.04, "jitter": 500})"),
                       has_text("lower its pattern.jitter"));
-    CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(17.5 * 2).margin(0.5));
+    CHECK(refusal(5000, R"("density": 100, "radius": 1)").metres == Approx(12.75 * 2).margin(0.5));
 }
 
 TEST_CASE("A plateau painted exactly at a hard limit is inside it") {

@@ -12,10 +12,10 @@ namespace {
 /// Few enough for them and their places to stay in the processor's cache.
 constexpr std::size_t candidates_at_once = 256;
 
-/// A candidate gives up once so many of its free places have not suited it.
+/// A candidate makes no claim in a wave once so many of its free places have not suited it.
 constexpr int most_scorings = 4;
 
-constexpr std::uint8_t is_lost = 1, gave_up = 2;
+constexpr std::uint8_t is_lost = 1, has_no_claim = 2;
 
 /// The places claimed in one wave.
 struct Wave {
@@ -23,7 +23,7 @@ struct Wave {
     Buffer<std::uint32_t> claimants;  ///< Their indices among the candidates, likewise.
     std::span<const Candidate> claims;
     std::vector<std::uint8_t> lost;
-    std::optional<Obstacles> winners;
+    std::optional<Obstacles> obstacles;
 
     [[nodiscard]] std::uint32_t claimant(std::uint32_t claim) const {
         return claimants.empty() ? claim : claimants[claim];
@@ -66,9 +66,9 @@ public:
           states_(candidates.size()),
           waiting_(rescores_ ? layer.species.back() + 1 : 0) {}
 
-    /// The wave's winners will be right within `area`.
+    /// The wave's claims will be right within `area`.
     void run_wave(int number, const Rect& area) {
-        Wave& wave = waves_[number];
+        Wave& wave = waves_[wave_ = number];
         if (number == 0) {
             wave.claims = candidates_;
             wave.lost.resize(candidates_.size());
@@ -78,20 +78,22 @@ public:
                     earlier_.mark_blocked(candidates_.subspan(first, count), {&wave.lost[first], count});
                 });
         } else {
-            claim_places(wave, grown(area, layer_.contact + layer_.retry_distance));
+            claim_places(wave, grown(area, layer_.retry_distance));
+            remove_lost();
             if (wave.claims.empty()) return;
             evict_later_arrivals(wave.claims);
         }
-        wave.winners.emplace(plan_, layer_, wave.claims, wave.lost);
+        wave.obstacles.emplace(plan_, layer_, wave.claims, wave.lost);
         add_losers_of(wave);
     }
 
-    void tally_losers(Tally& tally, bool alone) const {
+    void tally_losers(Tally& tally, bool alone) {
         if (tally.area.empty()) return;
-        const Buffer<std::uint32_t> all = list_in(is_lost | gave_up);
+        const Buffer<std::uint32_t> all = list_in(is_lost | has_no_claim);
         if (alone)
             return tally.lose_each(candidates_, all, {Outcome::Kind::crowded, layer_.species[0]},
                                    plan_.world->terrain.bounds);
+        remove_lost();
         Buffer<Candidate> losers;
         for (const std::uint32_t i : all) {
             if (tally.area.contains(candidates_[i].at)) losers.push_back(candidates_[i]);
@@ -133,7 +135,7 @@ private:
     void for_each_obstacles(const Use& use) const {
         use(earlier_);
         for (const Wave& wave : waves_) {
-            if (wave.winners) use(*wave.winners);
+            if (wave.obstacles) use(*wave.obstacles);
         }
     }
 
@@ -151,19 +153,23 @@ private:
         for (std::size_t i = 0; i < wave.claimants.size(); ++i) states_[wave.claimants[i]] = wave.lost[i];
     }
 
-    void evict_later_arrivals(std::span<const Candidate> claims) {
-        Buffer<std::uint32_t> evicted;
+    void remove_lost() {
         for (Wave& wave : waves_) {
-            if (!wave.winners) continue;
-            evicted.clear();
-            wave.winners->evict(claims, evicted);
-            for (const std::uint32_t claim : evicted) states_[wave.claimant(claim)] = is_lost;
+            if (wave.obstacles) wave.obstacles->remove_lost();
         }
     }
 
-    /// Each loser that is at home in `area` claims the first place that is free and suits it, or gives up.
+    void evict_later_arrivals(std::span<const Candidate> claims) {
+        for (Wave& wave : waves_) {
+            if (!wave.obstacles) continue;
+            for (const std::uint32_t claim : wave.obstacles->evict(claims))
+                states_[wave.claimant(claim)] = is_lost;
+        }
+    }
+
+    /// Each loser that is at home in `area` claims the first place that is free and suits it, if any.
     void claim_places(Wave& wave, const Rect area) {
-        Buffer<std::uint32_t> all = list_in(is_lost);
+        Buffer<std::uint32_t> all = list_in(wave_ == wave_count - 1 ? is_lost | has_no_claim : is_lost);
         wave.moved.reserve(all.size());
         wave.claimants.reserve(all.size());
         for_each_run(all.size(), candidates_at_once, [&](std::size_t first, std::size_t count) {
@@ -178,7 +184,7 @@ private:
                 homes[kept] = candidates[indices[i]];
                 losers[kept] = indices[i];
                 kept += area.contains(candidates[indices[i]].at) ? 1 : 0;
-                states[indices[i]] = gave_up;  // Unless it makes a claim.
+                states[indices[i]] = has_no_claim;  // Unless it makes one.
             }
             try_first_free({losers.data(), kept}, {homes, kept}, wave);
         });
@@ -193,7 +199,7 @@ private:
         const std::size_t count = losers.size();
         const std::span tries = std::span(tries_).first(count);
         std::array<RetryPlaces::Mask, candidates_at_once> taken;
-        retries_.open(homes, tries.data(), taken.data());
+        retries_.open(homes, wave_, tries.data(), taken.data());
         for_each_obstacles([&](const Obstacles& obstacles) {
             obstacles.mask_blocked(homes, tries, {taken.data(), count});
         });
@@ -229,7 +235,7 @@ private:
         waiting.add({failed.claimant, static_cast<RetryPlaces::Mask>(failed.ruled_out | 1U << place),
                      static_cast<std::uint16_t>(failed.scorings + 1)},
                     home);
-        waiting.moved.back().at = retries_.place(home, place);
+        waiting.moved.back().at = retries_.place(home, wave_, place);
     }
 
     /// An attempt becomes a claim if the place suits the candidate, and has room for the size that it gives.
@@ -275,6 +281,7 @@ private:
     std::span<const Candidate> candidates_;
     Obstacles earlier_;
     std::array<Wave, wave_count> waves_;
+    int wave_ = 0;                      ///< The one under way.
     std::vector<std::uint8_t> states_;  ///< By candidate; 0 while it holds a place.
 
     // For one run of losers. They are kept off the stack, since scoring may grow an earlier layer.
@@ -293,7 +300,7 @@ Buffer<Stem> compete(const Plan& plan, const Layer& layer, const RetrySpirals& r
     Competition competition(plan, layer, retries, candidates, earlier, scorer);
     const Rect known = grown(area, tally.area.empty() ? 0 : layer.tally_margin());
     for (int wave = 0; wave < wave_count; ++wave)
-        competition.run_wave(wave, grown(known, layer.margin_after(wave)));
+        competition.run_wave(wave, grown(known, layer.margin_of(wave)));
     // A species with the ground to itself need not search for who crowded it.
     competition.tally_losers(tally, layer.species.size() == 1 && earlier.empty() &&
                                         layer.largest.key_cell == 0 && tally.fates == nullptr);

@@ -9,9 +9,10 @@ namespace vegbake::impl {
 
 /// Gives the ground to a layer's candidates, in a fixed number of waves, and returns the winners in `area`.
 ///
-/// In the first wave each candidate claims its home. In each later one, those that lost claim the first
-/// place near home that suits them and that no earlier arrival holds. A claim loses to an earlier arrival's
-/// claim that overlaps it, and takes the place of any later arrival. One that finds no place gives up.
+/// In the first wave each candidate claims its home. A claim is lost if it overlaps an earlier arrival's. In
+/// each later wave, the losers claim the first place near home that suits them and that is clear of all that
+/// earlier arrivals claimed in the wave before. Lost claims count too: leaving them out would widen the
+/// margin, and fill no more ground. One that finds no place waits for the last wave.
 ///
 /// So a candidate heeds only earlier arrivals, and more density changes none of the plants that were there.
 /// No wave reads its own results, so the order of work is free and the reach is bounded.

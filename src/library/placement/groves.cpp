@@ -27,17 +27,21 @@ std::array<double, table_size + 1> make_throws() {
 
 }  // namespace
 
+GroveSpreader::GroveSpreader(const SpeciesPlan& species) : species_(species) {
+    static const std::array<double, table_size + 1> throws = make_throws();
+    throws_ = throws.data();
+}
+
 GroveSpreader::Member GroveSpreader::born(std::uint64_t id, double final_age) const {
     const std::uint8_t age = species_.age_code(final_age);
     return {{}, species_.rules->radius * species_.scale_by_age(age, size_draw(id)), id, age};
 }
 
 void GroveSpreader::cast(Member& seed, const Member& parent) const {
-    static const std::array<double, table_size + 1> throws = make_throws();
     const std::uint64_t hash = draw(seed.id, Draw::cast);
     const double quantile = unit_high(hash) * table_size;
-    const int below = floor_to_int(quantile);
-    const double beyond = mix(throws[below], throws[below + 1], quantile - below);
+    const auto below = static_cast<int>(quantile);
+    const double beyond = mix(throws_[below], throws_[below + 1], quantile - below);
     const double distance = parent.radius + seed.radius + beyond * species_.spread;
     seed.place = parent.place + random_direction(hash) * distance;
 }
@@ -50,34 +54,35 @@ void GroveSpreader::spread(const Candidate& founder, const Rect& area, Buffer<Ca
     const double mean_seeds = std::max(species_.rules->groves->size - 1, 0.0);
     const int seeds = floor_to_int(mean_seeds * (0.5 + unit_high(family)) + unit_low(family));
 
-    family_.assign(1, born(id, initial_age(id) + species_.steps));
-    std::size_t parents = 1;
-    for (int i = 0, step = 0; i < seeds; ++i) {
+    family_.resize(seeds + 1);
+    family_[0] = born(id, initial_age(id) + species_.steps);
+    const double per_seed = 1.0 * species_.steps / std::max(seeds, 1);
+    for (int i = 0, step = 0, parents = 1; i < seeds; ++i) {
         // Births are spread evenly over the steps. Growth by a factor would leave nearly all seedlings.
-        const std::uint64_t birth = draw(family, Draw::seeds, i);
-        const double time = species_.steps * (i + unit_high(birth)) / seeds;
-        if (floor_to_int(time) > step) {
-            step = floor_to_int(time);
-            parents = family_.size();
-        }
+        const std::uint64_t birth = draw(family, Draw::seeds, i), seed_id = scramble(birth);
+        const double time = (i + unit_high(birth)) * per_seed;
+        parents = std::max(parents, (i + 1) * (static_cast<int>(time) - step > 0 ? 1 : 0));
+        step = static_cast<int>(time);
         const Member& parent = family_[(birth & 0xffffffff) * parents >> 32];
-        const std::uint64_t seed_id = draw(parent.id, Draw::seeds, i);
-        Member seed = born(seed_id, species_.steps > 0 ? species_.steps - time : initial_age(seed_id));
+        Member& seed = family_[i + 1];
+        seed = born(seed_id, species_.steps > 0 ? species_.steps - time : initial_age(seed_id));
         cast(seed, parent);
         if (std::max(std::abs(seed.place.x), std::abs(seed.place.z)) > species_.grove_extent) {
             cast(seed, family_[0]);
         }
-        family_.push_back(seed);
     }
     auto arrival_bits = std::bit_cast<std::uint32_t>(founder.arrival);
+    std::size_t count = out.size();
+    out.resize(count + family_.size());
     for (const Member& member : family_) {
         const Point at{founder.at.x + round_to_int(member.place.x * units_per_metre),
                        founder.at.z + round_to_int(member.place.z * units_per_metre)};
         const auto arrival = std::bit_cast<float>(arrival_bits++);
-        if (area.contains(at))
-            out.push_back(
-                {.at = at, .id = member.id, .arrival = arrival, .species = species_.id, .age = member.age});
+        out[count] = {
+            .at = at, .id = member.id, .arrival = arrival, .species = species_.id, .age = member.age};
+        count += area.contains(at) ? 1 : 0;
     }
+    out.resize(count);
 }
 
 }  // namespace vegbake::impl

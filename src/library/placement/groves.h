@@ -11,7 +11,7 @@ namespace vegbake::impl {
 
 class GroveSpreader {
 public:
-    explicit GroveSpreader(const SpeciesPlan& species) : species_(species) {}
+    explicit GroveSpreader(const SpeciesPlan& species);
 
     /// Runs a grove through all its steps, and appends the members that lie in `area`. They arrive
     /// together, the elder just before the younger, so a density decides how many groves there are.
@@ -29,6 +29,7 @@ private:
     void cast(Member& seed, const Member& parent) const;
 
     const SpeciesPlan& species_;
+    const double* throws_;
     std::vector<Member> family_;
 };
 

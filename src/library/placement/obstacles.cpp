@@ -175,7 +175,18 @@ Obstacles::Obstacles(const Plan& plan, const Layer& layer, std::span<const Candi
         for_each_clash(circles, claims, Rank::below_own,
                        [&](std::size_t i, std::uint32_t other) { lost[i] |= other != i ? 1 : 0; });
     }
-    for (Circles& circles : circles_) circles.tree.erase(lost);
+}
+
+void Obstacles::remove_lost() {
+    for (Circles& circles : circles_) {
+        if (circles.tree.empty()) continue;
+        if (!evicted_) {
+            circles.tree.erase(lost_);
+            continue;
+        }
+        for (const std::uint32_t i : *evicted_) circles.tree.erase(i);
+    }
+    evicted_.emplace();
 }
 
 void Obstacles::mark_blocked(std::span<const Candidate> candidates, std::span<std::uint8_t> marks) const {
@@ -219,18 +230,15 @@ void Obstacles::mask_blocked(std::span<const Candidate> candidates, std::span<co
     }
 }
 
-void Obstacles::evict(std::span<const Candidate> newcomers, Buffer<std::uint32_t>& evicted) {
-    const std::size_t before = evicted.size();
+std::span<const std::uint32_t> Obstacles::evict(std::span<const Candidate> newcomers) {
+    Buffer<std::uint32_t>& evicted = evicted_.emplace();
     // A newcomer overlaps no earlier arrival, since it looked for a free place.
     for (const Circles& circles : circles_) {
         for_each_clash(circles, newcomers, Rank::lowest, [&](std::size_t, std::uint32_t i) {
             if (std::exchange(lost_[i], 1) == 0) evicted.push_back(i);
         });
     }
-    for (Circles& circles : circles_) {
-        if (circles.tree.empty()) continue;
-        for (const std::uint32_t i : std::span(evicted).subspan(before)) circles.tree.erase(i);
-    }
+    return evicted;
 }
 
 void Obstacles::find_blockers(std::span<const Candidate> candidates,

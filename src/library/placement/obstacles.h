@@ -25,8 +25,8 @@ public:
     /// Of plants that stood before the layer. They must outlive it. It expects about so many queries.
     Obstacles(const Plan& plan, const Layer& layer, std::span<const Stem> plants, std::size_t queries);
 
-    /// Of the claims that win a wave. Those that are not `lost` already lose to an earlier claim that
-    /// overlaps them, and are marked. Both spans must outlive it.
+    /// Of a wave's claims that are not `lost`. Those that overlap an earlier one are then marked as lost too,
+    /// but stay in the way until `remove_lost`. Both spans must outlive it.
     Obstacles(const Plan& plan, const Layer& layer, std::span<const Candidate> claims,
               std::span<std::uint8_t> lost);
 
@@ -37,9 +37,11 @@ public:
     void mask_blocked(std::span<const Candidate> candidates, std::span<const RetryPlaces> tries,
                       std::span<RetryPlaces::Mask> masks) const;
 
-    /// Removes the winning claims that overlap an earlier arrival among `newcomers`, marks them as lost, and
-    /// appends their indices.
-    void evict(std::span<const Candidate> newcomers, Buffer<std::uint32_t>& evicted);
+    void remove_lost();
+
+    /// Marks as lost the claims that overlap an earlier arrival among `newcomers`, and returns their indices.
+    /// Those that were lost before have been removed.
+    std::span<const std::uint32_t> evict(std::span<const Candidate> newcomers);
 
     /// Gives each candidate that has no blocker yet the largest plant in its way, whenever that arrived.
     void find_blockers(std::span<const Candidate> candidates,
@@ -86,6 +88,7 @@ private:
     std::span<const Stem> plants_;
     std::span<const Candidate> claims_;
     std::span<std::uint8_t> lost_;
+    std::optional<Buffer<std::uint32_t>> evicted_;  ///< The claims to remove, once the first losers are gone.
     std::array<Circles, 6> circles_{Circles(Clash::crown),       Circles(Clash::trunk),
                                     Circles(Clash::crown, true), Circles(Clash::trunk, true),
                                     Circles(Clash::key, true),   Circles(Clash::spacing)};

@@ -26,7 +26,7 @@ std::string told_from(double number, double limit) {
 /// Candidates are sown until their circles would cover the ground this many times.
 constexpr double most_cover = 2;
 /// A layer's margin is at most this many times the width of its widest plant.
-constexpr double margin_in_diameters = (2 * wave_count - 1) * (1 + retry_diameters);
+constexpr double margin_in_diameters = wave_count + (2 * wave_count - 1) * retry_diameters(1);
 
 bool is_of_plant(const World& world, const Factor& factor, OfPlant what) {
     const auto* own = std::get_if<OfPlant>(&world.fields[factor.field].source);
@@ -113,8 +113,9 @@ void plan_sowing(const World& world, SpeciesPlan& plan) {
     const double size = std::max(species.groves->size, 1.0), steps = std::max(plan.steps, 1);
     plan.spread = species.groves->spread.value_or(radius * std::sqrt(size) * 0.75);
     // Room for all but a freak line of descent, whose seed is then cast from the founder.
-    plan.grove_extent = 2 * radius * std::min(steps, 2 + log_two(size)) +
-                        3 * plan.spread * std::min(steps, 1 + log_two(size) / 4);
+    const double by_crowns = 2 * radius * std::min(steps, 2 + log_two(size)),
+                 by_throws = 3 * plan.spread * std::min(steps, 1 + log_two(size) / 4);
+    plan.grove_extent = std::max(length({by_crowns, by_throws}), 2 * radius + 3 * plan.spread);
 }
 
 SpeciesPlan plan_species(const World& world, SpeciesId id) {
@@ -166,8 +167,9 @@ SpeciesPlan plan_species(const World& world, SpeciesId id) {
     plan.spacing = to_units_up(species.spacing);
     const std::int32_t diameter =
         std::max({2 * plan.radius + plan.half_length, to_units_up(key_cell), plan.spacing});
-    plan.retry_distance =
-        species.pattern || species.parent || species.remains ? 0 : ceil_to_int(retry_diameters * diameter);
+    if (!species.pattern && !species.parent && !species.remains)
+        plan.retry_distance = ceil_to_int(
+            diameter * retry_diameters(plan.scales.low > 0 ? plan.scales.low / plan.scales.high : 0));
     if (const auto* along = species.pattern ? std::get_if<Pattern::Along>(&species.pattern->layout) : nullptr)
         plan.panels = along->spacing <= 1.001 * species.length * largest_sown_scale(species) &&
                       species.rotation.face && species.rotation.face->kind == Heading::Kind::path &&

@@ -141,15 +141,15 @@ struct Layer {
     double sown = 0;                ///< The most candidates per square metre.
     bool depends_on_place = false;  ///< Whether the rules may treat a candidate differently in another place.
 
-    /// How far beyond an area the winners of a wave must be known, for those of the last to be.
-    [[nodiscard]] std::int32_t margin_after(int wave) const {
-        return (wave_count - 1 - wave) * 2 * (contact + retry_distance);
+    /// How far beyond an area the claims of a wave must be known, for the winners in it to be.
+    [[nodiscard]] std::int32_t margin_of(int wave) const {
+        return (wave_count - 1 - wave) * (2 * retry_distance + contact) + contact;
     }
     /// How far beyond an area its plants must be known, to say what became of its candidates.
     [[nodiscard]] std::int32_t tally_margin() const { return std::max(retry_distance, contact); }
     /// How far beyond an area candidates are sown.
     [[nodiscard]] std::int32_t margin(bool tallied = true) const {
-        return counted ? 0 : (tallied ? tally_margin() : 0) + margin_after(0) + contact + death_reach;
+        return counted ? 0 : (tallied ? tally_margin() : 0) + margin_of(0) + death_reach;
     }
 };
 

@@ -39,13 +39,14 @@ std::uint32_t Quadtree::lay_out_levels(std::size_t queries) {
     const auto [low, high, largest, radii] = survey_circles(circles_);
     origin_ = low;
 
-    // At five radii, a query covers two rows and its retry places three. But the boxes are not so small that
-    // most are empty.
+    // At 4.5 radii, a query covers two rows and its retry places three. But the boxes are not so full that a
+    // row of a query seldom fits the lanes, nor so small that most are empty.
     const auto count = static_cast<std::int64_t>(circles_.size());
     const std::int64_t width = std::int64_t{high.x} - low.x, depth = std::int64_t{high.z} - low.z;
-    std::int64_t side = 5 * std::min<std::int64_t>(largest, 3 * radii / (2 * count)) + 8;
-    while ((2 * width / side + 1) * (depth / side + 1) > 2 * count + static_cast<std::int64_t>(queries / 2))
-        side += side / 4;
+    std::int64_t side = 9 * std::min<std::int64_t>(largest, 3 * radii / (2 * count)) / 2 + 8;
+    const auto box_count = [&] { return (2 * width / side + 1) * (depth / side + 1); };
+    if (2 * count > 3 * box_count()) side /= 2;
+    while (box_count() > 3 * count + static_cast<std::int64_t>(queries / 2)) side += side / 4;
 
     std::uint32_t boxes = 0;
     for (; levels_.empty() || levels_.back().row_depth / 2 < largest; side *= level_ratio) {

@@ -53,23 +53,23 @@ struct RetrySpirals::TurnedSpiral {
     }
 };
 
-RetrySpirals::TurnedSpiral RetrySpirals::spiral_of(const Candidate& candidate) const {
-    const std::uint64_t hash = draw(candidate.id, Draw::retries);
+RetrySpirals::TurnedSpiral RetrySpirals::spiral_of(const Candidate& candidate, int wave) const {
+    const std::uint64_t hash = draw(candidate.id, Draw::retries) ^ (wave == wave_count - 1 ? 128 : 0);
     return {candidate.at, spirals_[candidate.species * spirals_a_species + (hash >> 8) % spirals_a_species],
             turns_[hash & 255][0], turns_[hash & 255][1]};
 }
 
-Point RetrySpirals::place(const Candidate& candidate, unsigned index) const {
-    return spiral_of(candidate).place(index);
+Point RetrySpirals::place(const Candidate& candidate, int wave, unsigned index) const {
+    return spiral_of(candidate, wave).place(index);
 }
 
-void RetrySpirals::open(std::span<const Candidate> candidates, RetryPlaces* tries,
+void RetrySpirals::open(std::span<const Candidate> candidates, int wave, RetryPlaces* tries,
                         RetryPlaces::Mask* outside) const {
     vectorised([=, this, species = plan_.species.data(), terrain = plan_.world->terrain.bounds] {
         for (std::size_t i = 0; i < candidates.size(); ++i) {
             const Point home = candidates[i].at;
             const SpeciesId id = candidates[i].species;
-            const TurnedSpiral spiral = spiral_of(candidates[i]);
+            const TurnedSpiral spiral = spiral_of(candidates[i], wave);
             RetryPlaces& retry = tries[i];
             VEGBAKE_VECTOR_LOOP
             for (std::uint32_t k = 0; k < RetryPlaces::size; ++k) {

@@ -14,19 +14,23 @@
 
 namespace vegbake::impl {
 
-/// The furthest place is this many of the species' largest diameters from home.
-inline constexpr double retry_diameters = 1.5;
+/// How many of a species' largest diameters its furthest place is from home. `smallest` is the share of that
+/// size which its smallest plant has: among mixed sizes, most plants need less room than the largest.
+constexpr double retry_diameters(double smallest) {
+    return 1 + smallest / 4;
+}
 
 class RetrySpirals {
 public:
     explicit RetrySpirals(const Plan& plan);
 
     /// Makes each candidate's places, of which the first is its home, and a mask of the places that are off
-    /// the terrain.
-    void open(std::span<const Candidate> candidates, RetryPlaces* tries, RetryPlaces::Mask* outside) const;
+    /// the terrain. The last wave has places of its own, opposite those of the others.
+    void open(std::span<const Candidate> candidates, int wave, RetryPlaces* tries,
+              RetryPlaces::Mask* outside) const;
 
     /// One of those places.
-    [[nodiscard]] Point place(const Candidate& candidate, unsigned index) const;
+    [[nodiscard]] Point place(const Candidate& candidate, int wave, unsigned index) const;
 
 private:
     /// In lattice units, in the order of trying.
@@ -38,7 +42,7 @@ private:
     struct TurnedSpiral;
 
     static Spiral make_spiral(std::int32_t distance, std::uint32_t index);
-    [[nodiscard]] TurnedSpiral spiral_of(const Candidate& candidate) const;
+    [[nodiscard]] TurnedSpiral spiral_of(const Candidate& candidate, int wave) const;
 
     const Plan& plan_;
     std::vector<Spiral> spirals_;  ///< By species.

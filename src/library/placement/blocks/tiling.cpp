@@ -52,7 +52,7 @@ int fitted_shift(const Layer& layer, const Rect& ground, unsigned workers) {
             return false;
         // Threads need several blocks to share.
         const double blocks = layer.sown * hectares(ground) * 10'000 / doubled;
-        return side < std::int64_t{24} * std::max(layer.margin(), layer.furthest_throw / 2) &&
+        return side < std::int64_t{48} * std::max(layer.margin(), layer.furthest_throw / 2) &&
                (workers == 1 || blocks >= 2 * workers);
     };
     while (shift < widest_block_shift && pays_to_double()) ++shift;
