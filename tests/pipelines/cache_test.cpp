@@ -156,6 +156,46 @@ TEST_CASE("a map or a shape counts only for the species that read it, and only a
     CHECK(moor.rebake(rules) == 0);
 }
 
+TEST_CASE("a shape in a formula counts only as far as it is read, whatever the rest of the formula reads") {
+    const Moor moor;
+    Words rules{"--set", R"(shapes.yard={"circle": [900, 380], "radius": 20})",
+                "--set", R"(fields.far={"distance_to": "bare", "limit": 300})",
+                "--set", "fields.open=far * (1 - yard)",
+                "--set", R"(species.fern.viability={"open": {"min": 1}})"};
+    moor.rebake(rules);
+    rules.insert(rules.end(), {"--set", "shapes.yard.radius=30"});
+    CHECK(moor.rebake(rules) == 1);
+}
+
+TEST_CASE("an edit regrows only the cells of a square that it can reach") {
+    const Moor moor;
+    Words rules{"--set", R"(shapes.yard={"circle": [990, 480], "radius": 10})", "--set",
+                R"(species.fern.keep_clear={"yard": 1})"};
+    moor.rebake(rules);
+    // Ferns that are taken out of the cache stay missing wherever it is used.
+    const auto ferns_in = [&](const std::string& region) {
+        moor.vegbake({"export", "out.bin", "-o", "out.csv", "--species", "fern", "--region", region});
+        const std::string rows = moor.read("out.csv");
+        return std::count(rows.begin(), rows.end(), '\n') - 1;
+    };
+    REQUIRE(ferns_in("768,256,896,512") > 50);
+    impl::CacheFolder cache(moor.path("the cache/moor"), "world.json");
+    for (const std::string& file : moor.cached_files()) {
+        const std::uint64_t key = std::stoull(file.substr(file.rfind('-') + 1), nullptr, 16);
+        const impl::Bytes bytes = cache.read(key).value();
+        std::optional<impl::StoredLayer> layer = impl::unpack_layer(bytes.view);
+        if (!layer || layer->grown.stems.empty() || layer->grown.stems[0].species != 0) continue;
+        layer->grown.stems.clear();
+        cache.store(key, 0, pack_layer(*layer));
+    }
+    rules.insert(rules.end(), {"--set", "shapes.yard.radius=12", "world.json", "-o", "out.bin", "--cache",
+                               "the cache/moor"});
+    REQUIRE(moor.vegbake(rules).status == 0);
+    CHECK(ferns_in("768,256,896,512") == 0);
+    CHECK(ferns_in("896,256,1024,384") == 0);
+    CHECK(ferns_in("896,384,1024,512") > 25);
+}
+
 TEST_CASE("what grows round one variant follows all that chooses the variant of a hand-placed plant") {
     Moor moor;
     Words rules{
@@ -307,12 +347,13 @@ TEST_CASE("damaged and missing tiles are made again and mended") {
 }
 
 TEST_CASE("no flipped bit or lost tail of a stored tile is accepted") {
-    const impl::GrownLayer layer{{{{-3, 7}, 1}},
-                                 {{{5, 6}, 1, {impl::Outcome::Kind::crowded, 1}, 5'000'000'000}}};
+    const impl::StoredLayer layer{
+        {2, 3}, {{{{-3, 7}, 1}}, {{{5, 6}, 1, {impl::Outcome::Kind::crowded, 1}, 5'000'000'000}}}};
     const Sandbox box;
     impl::CacheFolder cache(box.path(), "world.json");
     cache.store(99, 1, pack_layer(layer));
-    const impl::GrownLayer back = impl::unpack_layer(cache.read(99).value().view).value();
+    const auto [strips, back] = impl::unpack_layer(cache.read(99).value().view).value();
+    CHECK(strips == layer.strips);
     CHECK(back.losses.at(0).count == 5'000'000'000);
     CHECK(back.stems.at(0).at == impl::Point{-3, 7});
 

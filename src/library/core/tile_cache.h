@@ -45,6 +45,8 @@ public:
     explicit TileCache(std::size_t budget_bytes, std::size_t bookkeeping = 320)
         : budget_(budget_bytes), bookkeeping_(bookkeeping) {}
 
+    [[nodiscard]] std::size_t budget() const { return budget_; }
+
     /// `compute` may get other tiles, provided that none of them needs this one. If it throws, the next
     /// caller tries again.
     template <class Compute>

@@ -37,7 +37,7 @@ void sort_without_repeats(std::vector<Id>& ids) {
 template <class Value, class Make>
 Value from_inputs(const World& world, FieldId id, std::vector<std::optional<Value>>& known,
                   const Make& make) {
-    if (const std::optional<Value> value = known[id]) return *value;
+    if (const std::optional<Value>& value = known[id]) return *value;
     const KindPointer kind = kind_of(world, id);
     std::vector<Value> of_inputs;
     for (const FieldId input : kind->inputs().fields)
@@ -156,6 +156,31 @@ double field_reach(const World& world, FieldId field, std::uint32_t tier,
                                of_inputs.empty() ? 0 : *std::max_element(of_inputs.begin(), of_inputs.end());
                            return longest + kind.reach({tier, species_reach});
                        });
+}
+
+InputReaches& InputReaches::operator+=(const InputReaches& other) {
+    for (const auto& [map, metres] : other.maps) maps[map] = std::max(maps[map], metres);
+    for (const auto& [shape, metres] : other.shapes) shapes[shape] = std::max(shapes[shape], metres);
+    return *this;
+}
+
+void InputReaches::lengthen(double metres, double least) {
+    for (auto& map : maps) map.second = std::max(map.second + metres, least);
+    for (auto& shape : shapes) shape.second = std::max(shape.second + metres, least);
+}
+
+InputReaches input_reaches(const World& world, FieldId field, std::uint32_t tier) {
+    const std::vector<double> nowhere(world.species.size());
+    const auto join = [&](FieldId id, const FieldKind& kind, const std::vector<InputReaches>& of_inputs) {
+        InputReaches all;
+        for (const MapId map : kind.inputs().maps) all.maps[map] = 0;
+        if (is_geometry(world.fields[id].source)) all.shapes[id] = 0;
+        for (const InputReaches& input : of_inputs) all += input;
+        all.lengthen(kind.reach({tier, nowhere}));
+        return all;
+    };
+    std::vector<std::optional<InputReaches>> known(world.fields.size());
+    return from_inputs(world, field, known, join);
 }
 
 bool reads_whole_terrain(const World& world, FieldId field) {

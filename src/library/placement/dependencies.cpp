@@ -1,6 +1,5 @@
 #include "placement/dependencies.h"
 
-#include "fields/reach.h"
 #include "world/rules_hash.h"
 #include "world/rules_walk.h"
 
@@ -9,10 +8,6 @@ namespace {
 
 /// Further than any field looks, so that a reach beyond it can only have come through plants.
 constexpr double beyond_any_reach = 0x1p24;
-
-void lift(double& metres, double least) {
-    metres = std::max(metres, least);
-}
 
 void add_habitat_fields(const Species& species, std::vector<FieldId>& fields) {
     for (const Factor& factor : species.viability) fields.push_back(factor.field);
@@ -105,13 +100,12 @@ private:
     [[nodiscard]] Dependencies through(const std::vector<FieldId>& fields, std::uint32_t tier) const {
         Dependencies found;
         for (const FieldId id : std::set(fields.begin(), fields.end())) {
-            const double metres = field_reach(world_, id, tier, nowhere_);
-            lift(found.reach.metres, metres);
+            found.reach.metres = std::max(found.reach.metres, field_reach(world_, id, tier, nowhere_));
+            found.inputs += input_reaches(world_, id, tier);
             found.reach.whole_terrain = found.reach.whole_terrain || reads_whole_terrain(world_, id);
             const double sight = field_reach(world_, id, tier, far_) - beyond_any_reach;
             if (sight >= 0) found.sight = std::max(found.sight, to_units_up(sight) + 1);
             const FieldInputs behind = inputs_behind(world_, id);
-            for (const MapId map : behind.maps) lift(found.maps[map], metres);
             found.seen.insert(behind.species.begin(), behind.species.end());
             for (std::size_t other = 0; behind.shade && other < world_.species.size(); ++other) {
                 if (world_.species[other].tier < tier && world_.species[other].shade_radius > 0)
@@ -119,7 +113,6 @@ private:
             }
             for (const FieldId part : behind.fields) {
                 const FieldSource& source = world_.fields[part].source;
-                if (is_geometry(source)) lift(found.shapes[part], metres);
                 if (std::holds_alternative<DistanceField>(source) ||
                     std::holds_alternative<EdgeField>(source))
                     found.sees_through_tiles =
@@ -148,15 +141,13 @@ std::vector<FieldId> fields_where(const World& world, const Species& species, bo
 }  // namespace
 
 void Dependencies::read_further(double metres, double least) {
-    lift(reach.metres += metres, least);
-    for (auto& map : maps) lift(map.second += metres, least);
-    for (auto& shape : shapes) lift(shape.second += metres, least);
+    reach.metres = std::max(reach.metres + metres, least);
+    inputs.lengthen(metres, least);
 }
 
 Dependencies& Dependencies::operator+=(const Dependencies& other) {
     rules += other.rules;
-    for (const auto& [map, metres] : other.maps) lift(maps[map], metres);
-    for (const auto& [shape, metres] : other.shapes) lift(shapes[shape], metres);
+    inputs += other.inputs;
     reach = {std::max(reach.metres, other.reach.metres), reach.whole_terrain || other.reach.whole_terrain};
     seen.insert(other.seen.begin(), other.seen.end());
     sight = std::max(sight, other.sight);

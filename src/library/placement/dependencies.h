@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <set>
 #include <vector>
 
+#include "fields/reach.h"
 #include "placement/plan.h"
 
 namespace vegbake::impl {
@@ -18,9 +18,7 @@ struct Dependencies {
     /// How far from a plant anything is read. The heights, the wind and meshes are taken to be read that far,
     /// since not only fields read them.
     Reach reach;
-    /// Those that its fields are made from, each with the metres to which it is read.
-    std::map<MapId, double> maps;
-    std::map<FieldId, double> shapes;
+    InputReaches inputs;  ///< Those that its fields are made from.
 
     std::set<SpeciesId> seen;  ///< Those whose plants its fields read,
     std::int32_t sight = 0;    ///< up to this far away.

@@ -5,11 +5,10 @@
 
 namespace vegbake::impl {
 
-Forest::Forest(std::shared_ptr<const World> world, const ForestOptions& options) : reach_(reach_of(*world)) {
-    state_ =
-        std::make_unique<ForestState>(std::move(world), options.cache_bytes,
-                                      options.earlier != nullptr ? options.earlier->state_.get() : nullptr);
-}
+Forest::Forest(std::shared_ptr<const World> world, const ForestOptions& options)
+    : state_(std::make_unique<ForestState>(
+          std::move(world), options.cache_bytes,
+          options.earlier != nullptr ? options.earlier->state_.get() : nullptr)) {}
 
 Forest::~Forest() = default;
 
@@ -19,6 +18,10 @@ const World& Forest::world() const {
 
 const Fields& Forest::fields() const {
     return state_->setup.fields;
+}
+
+const Reach& Forest::reach() const {
+    return state_->reach;
 }
 
 void Forest::grow(const Rect& area, const Jobs& jobs, const CellSink& sink, const std::atomic<bool>* cancel,

@@ -30,7 +30,7 @@ public:
 
     [[nodiscard]] const World& world() const;
     [[nodiscard]] const Fields& fields() const;
-    [[nodiscard]] const Reach& reach() const { return reach_; }
+    [[nodiscard]] const Reach& reach() const;
 
     /// Called on any thread with each cell. What it returns, if anything, is then called in the
     /// cells' ascending order, one at a time.
@@ -65,7 +65,6 @@ public:
     void choose_variants(std::span<Plant> plants) const override;
 
 private:
-    Reach reach_;
     std::unique_ptr<struct ForestState> state_;
 };
 

@@ -99,6 +99,7 @@ Buffer<Stem> Surroundings::obstacles(std::size_t index, const Rect& ground) cons
     const Rect near = grown(ground, contact_with_fixed(plan, layer));
     // A lock stands for what each layer grew, so that locking a bake of these very rules changes no plant.
     Buffer<Stem> plants;
+    plants.reserve(4096);
     setup.locks.gather(near, plants);
     keep_where(plants,
                [&](const Stem& stem, std::size_t) { return plan.species[stem.species].layer < index; });

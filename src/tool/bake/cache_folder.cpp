@@ -67,7 +67,10 @@ CacheFolder::CacheFolder(std::string path, const std::string& rule_file) : path_
     }
     world_ = derive(0, path_seen_from(path_of("square"), rule_file));
     for (std::string& text : DiskFiles().list(path_)) {
-        if (const std::optional<CacheName> name = parse_cache_name(text)) names_[name->key] = std::move(text);
+        const std::optional<CacheName> name = parse_cache_name(text);
+        if (!name) continue;
+        names_[name->key] = std::move(text);
+        versions_.emplace(name->place, name->key);
     }
 }
 
@@ -77,8 +80,6 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     if (name == names_.end()) return std::nullopt;
     const std::string path = path_of(name->second);
     lock.unlock();
-    std::error_code ignored;  // A cache that is only readable still serves.
-    fs::last_write_time(native::from_utf8(path), fs::file_time_type::clock::now(), ignored);
     std::optional<Bytes> file;
     try {
         file = DiskFiles(access).find(path);
@@ -89,7 +90,20 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     const std::span<const std::uint8_t> content = file->view.first(file->view.size() - sizeof(Seal));
     const Seal seal = seal_of(content, key);
     if (!std::equal(seal.begin(), seal.end(), file->view.end() - sizeof(Seal))) return std::nullopt;
+    std::error_code ignored;  // A cache that is only readable still serves.
+    fs::last_write_time(native::from_utf8(path), fs::file_time_type::clock::now(), ignored);
     return Bytes{content, file->owner};
+}
+
+std::optional<Bytes> CacheFolder::read_latest(std::uint64_t place) const {
+    std::optional<std::pair<fs::file_time_type, std::uint64_t>> latest;
+    for (auto [version, end] = versions_.equal_range(derive(world_, place)); version != end; ++version) {
+        const CacheName name{version->first, version->second};
+        std::error_code gone;
+        const std::pair used(fs::last_write_time(native::from_utf8(path_of(name.text())), gone), name.key);
+        if (!gone && latest < used) latest = used;
+    }
+    return latest ? read(latest->second) : std::nullopt;
 }
 
 void CacheFolder::store(std::uint64_t key, std::uint64_t place, std::span<const std::uint8_t> bytes) {
@@ -113,8 +127,10 @@ void CacheFolder::store(std::uint64_t key, std::uint64_t place, std::span<const 
 Bytes CacheFolder::pixels_of(const std::string& path, std::span<const std::uint8_t> packed, std::size_t size,
                              const std::function<Bytes()>& decode) {
     const std::uint64_t key = XXH3_64bits_withSeed(packed.data(), packed.size(), derive(size, version()));
-    if (std::optional<Bytes> kept = read(key, DiskFiles::Access::map); kept && kept->view.size() == size)
-        return std::move(*kept);
+    if (std::optional<Bytes> kept = read(key, DiskFiles::Access::map); kept && kept->view.size() == size) {
+        // No file here is ever written over, so with an owner of its own it is not copied as a user's map is.
+        return {kept->view, std::make_shared<const Bytes>(*kept)};
+    }
     Bytes pixels = decode();
     store(key, derive(0, path_seen_from(path_of("square"), path)), pixels.view);
     return pixels;

@@ -20,12 +20,15 @@ namespace vegbake::impl {
 class CacheFolder {
 public:
     /// Makes the folder if need be, or throws an output Error. `rule_file` tells the versions of one
-    /// world from other worlds, for `prune` alone.
+    /// world from other worlds.
     CacheFolder(std::string path, const std::string& rule_file);
 
     /// Marks the file as used. Nothing if it is gone, unreadable or damaged.
     [[nodiscard]] std::optional<Bytes> read(std::uint64_t key,
                                             DiskFiles::Access access = DiskFiles::Access::copy) const;
+
+    /// The version of `place` that was used last, whatever its key.
+    [[nodiscard]] std::optional<Bytes> read_latest(std::uint64_t place) const;
 
     /// Keeps one more version of what `place` stands for, or throws an output Error.
     void store(std::uint64_t key, std::uint64_t place, std::span<const std::uint8_t> bytes);
@@ -48,7 +51,8 @@ private:
     std::uint64_t world_ = 0;
     std::atomic<bool> grown_ = false;  ///< Whether anything has been stored.
     mutable std::mutex naming_;
-    std::map<std::uint64_t, std::string> names_;  ///< By key.
+    std::map<std::uint64_t, std::string> names_;            ///< By key.
+    std::multimap<std::uint64_t, std::uint64_t> versions_;  ///< The keys that each place had at the start.
 };
 
 }  // namespace vegbake::impl

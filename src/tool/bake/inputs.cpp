@@ -141,7 +141,7 @@ LocalInputs::LocalInputs(const World& world, const Header& header, const Reach& 
     : world_(world) {
     for (MapId map = 0; map < world.maps.size(); ++map)
         maps_.push_back(sum_map(world, header, map, reach, jobs));
-    for (const auto& [id, metres] : all.shapes) {
+    for (const auto& [id, metres] : all.inputs.shapes) {
         ShapeDigester digester(world.terrain.bounds);
         const auto* shape = std::get_if<Shape>(&world.fields[id].source);
         shapes_[id] = shape != nullptr ? digester.digest(*shape)
@@ -152,7 +152,7 @@ LocalInputs::LocalInputs(const World& world, const Header& header, const Reach& 
 std::optional<std::uint64_t> LocalInputs::digest(const Dependencies& dependencies, const Rect& ground) const {
     std::uint64_t hash = 0;
     const Reach& furthest = dependencies.reach;
-    std::map<MapId, double> maps = dependencies.maps;
+    std::map<MapId, double> maps = dependencies.inputs.maps;
     maps[heightmap_id] = furthest.metres;
     if (const auto& wind = world_.wind.maps) maps[wind->first] = maps[wind->second] = furthest.metres;
     for (const auto& [map, metres] : maps) {
@@ -165,7 +165,7 @@ std::optional<std::uint64_t> LocalInputs::digest(const Dependencies& dependencie
                                 sum(tiles.x0, tiles.z0));
     }
     std::uint64_t shapes = 0;
-    for (const auto& [id, own_reach] : dependencies.shapes) {
+    for (const auto& [id, own_reach] : dependencies.inputs.shapes) {
         const double metres =
             std::holds_alternative<Shape>(world_.fields[id].source) ? own_reach : furthest.metres;
         const Rect cells = grid_cover(grown(ground, to_units_up(metres + 1)), cell_shift);

@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <utility>
 
-#include "bake/stored_tile.h"
 #include "core/version.h"
 #include "format/layout.h"
 #include "format/xxh3.h"
@@ -34,6 +34,18 @@ void append(GrownLayer& to, const GrownLayer& more) {
     to.losses.insert(to.losses.end(), more.losses.begin(), more.losses.end());
 }
 
+/// Keeps the plants and the losses whose places pass a test.
+template <class Test>
+void keep_at(GrownLayer& layer, const Test& test) {
+    keep_where(layer.stems, [&](const Stem& stem, std::size_t) { return test(stem.at); });
+    std::erase_if(layer.losses, [&](const Loss& loss) { return !test(loss.at); });
+}
+
+/// The one empty rectangle, where they do not meet.
+Rect part_within(const Rect& rect, const Rect& area) {
+    return intersection(rect, area).empty() ? Rect{} : intersection(rect, area);
+}
+
 std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown) {
     std::map<Cell, GrownLayer> tiles;
     auto last = tiles.end();
@@ -57,16 +69,10 @@ Rebake::Rebake(const Forest& forest, const Header& header, CacheFolder& cache, c
 /// A sum, since their order depends on how the ground was cut.
 std::uint64_t Rebake::hash_of(std::span<const Stem> plants) const {
     std::uint64_t sum = 0;
-    for_each_batch(plants, [&](std::span<const Stem> batch) {
-        vectorised([&sum, batch, rules = setup_.by_species[batch[0].species].placing.rules] {
-            std::uint64_t part = 0;
-            for (const Stem& plant : batch) {
-                const auto [place, state] = std::bit_cast<std::array<std::uint64_t, 2>>(plant);
-                part += scramble(scramble(rules + state) + place);
-            }
-            sum += part;
-        });
-    });
+    for (const Stem& plant : plants) {
+        const auto [place, state] = std::bit_cast<std::array<std::uint64_t, 2>>(plant);
+        sum += derive(setup_.by_species[plant.species].placing.rules + place, state);
+    }
     return sum;
 }
 
@@ -92,11 +98,12 @@ std::optional<std::uint64_t> Rebake::key_of(const Surroundings& around, const De
     return key;
 }
 
-Rebake::Lookup Rebake::key_of_layer(const Surroundings& around, std::size_t index, const Rect& tile,
+Rebake::Lookup Rebake::key_of_layer(const Surroundings& around, std::size_t index, const Rect& area,
                                     const Rect& tallied) const {
     const Layer& layer = setup_.plan.layers[index];
+    const Rect counted = part_within(area, tallied);
     const Rect ground =
-        intersection(grown(tile, layer.margin(!tallied.empty())), setup_.world.terrain.bounds);
+        intersection(grown(area, layer.margin(!counted.empty())), setup_.world.terrain.bounds);
     Dependencies dependencies;
     std::vector<Rect> present;
     FieldBounder bounder(setup_.fields);
@@ -109,51 +116,79 @@ Rebake::Lookup Rebake::key_of_layer(const Surroundings& around, std::size_t inde
     }
     if (present.empty()) return {.barren = true};
     Buffer<Stem> plants = around.obstacles(index, ground);
-    setup_.locks.gather(grown(tile, contact_with_fixed(setup_.plan, layer)), plants);
+    setup_.locks.gather(grown(area, contact_with_fixed(setup_.plan, layer)), plants);
     // Each place of a row depends on all the path before it, so the places themselves count.
-    std::uint64_t more = hash_of(plants) + setup_.locks.regrowth_in(tile);
+    std::uint64_t more = hash_of(plants) + setup_.locks.regrowth_in(area);
     for (const SpeciesId id : layer.species)
         for_each_within(setup_.rows[id], ground,
                         [&](const Candidate& one) { more += derive(one.id, one.yaw); });
-    return {.key = key_of(around, dependencies, ground, derive_for(derive_for(more, tile), tallied))};
+    return {.key = key_of(around, dependencies, ground, derive_for(derive_for(more, area), counted))};
+}
+
+std::uint64_t Rebake::place_of(std::size_t index, const Rect& tile) const {
+    return derive_for(setup_.world.species[setup_.plan.layers[index].species[0]].salt, tile);
+}
+
+/// Finds the tile's keys by strip, and takes what they allow from its last version.
+void Rebake::salvage(const Surroundings& around, std::size_t index, const Rect& tallied,
+                     Missing& missing) const {
+    const Rect& tile = missing.tile;
+    std::optional<StoredLayer> last =
+        unpack_layer(cache_.read_latest(place_of(index, tile)).value_or(Bytes{}).view);
+    const Rect cells = grid_cover(tile, cell_shift);
+    std::array<Rect, 2> changed;  // Of the columns, and of the rows.
+    for (std::size_t i = 0; i < missing.stored.strips.size(); ++i) {
+        const auto step = static_cast<std::int32_t>(i / 2);
+        const Rect cell = bounds_of({cells.x0 + step, cells.z0 + step});
+        const Rect strip = intersection(tile, i % 2 == 0 ? Rect{cell.x0, tile.z0, cell.x1, tile.z1}
+                                                         : Rect{tile.x0, cell.z0, tile.x1, cell.z1});
+        if (strip.empty()) continue;
+        const Lookup lookup = key_of_layer(around, index, strip, tallied);
+        missing.stored.strips[i] = lookup.barren ? 1 : lookup.key.value_or(0);
+        if (!last || last->strips[i] == 0 || last->strips[i] != missing.stored.strips[i])
+            changed[i % 2] = hull(changed[i % 2], strip);
+    }
+    missing.stale = part_within(changed[0], changed[1]);
+    if (!last || missing.stale == tile) return;
+    missing.stored.grown = std::move(last->grown);
+    keep_at(missing.stored.grown, [&](Point place) { return !missing.stale.contains(place); });
 }
 
 GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rect& block,
                         const Rect& tallied) {
-    const Layer& layer = setup_.plan.layers[index];
-    const auto tallied_in = [&](const Rect& rect) {
-        return intersection(rect, tallied).empty() ? Rect{} : intersection(rect, tallied);
-    };
     GrownLayer all;
     std::vector<Rect> gaps;
-    std::map<Cell, std::pair<Rect, std::optional<std::uint64_t>>> missing;
+    std::map<Cell, Missing> missing;
     for (const Rect& tile : Tiling{block, {}, stored_tile_shift}.blocks_over(block)) {
         if (setup_.locks.hold_all(tile)) continue;
-        const Lookup lookup = key_of_layer(around, index, tile, tallied_in(tile));
+        const Lookup lookup = key_of_layer(around, index, tile, tallied);
         if (lookup.barren) continue;
         const Bytes bytes = lookup.key ? cache_.read(*lookup.key).value_or(Bytes{}) : Bytes{};
-        if (const std::optional<GrownLayer> kept = unpack_layer(bytes.view)) {
-            append(all, *kept);
-        } else {
-            gaps.push_back(tile);
-            missing[tile_at({tile.x0, tile.z0})] = {tile, lookup.key};
+        if (const std::optional<StoredLayer> kept = unpack_layer(bytes.view)) {
+            append(all, kept->grown);
+            continue;
+        }
+        Missing& its = missing[tile_at({tile.x0, tile.z0})] = {tile, lookup.key, tile};
+        if (lookup.key) salvage(around, index, tallied, its);
+        if (!its.stale.empty()) gaps.push_back(its.stale);
+    }
+    for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
+        for (auto& [cell, grown] :
+             cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}))) {
+            const auto its = missing.find(cell);
+            if (its == missing.end() || intersection(its->second.stale, gap) != its->second.stale) continue;
+            // Gaps may overlap, and the first that holds a tile's stale ground serves it.
+            keep_at(grown, [stale = std::exchange(its->second.stale, {})](Point place) {
+                return stale.contains(place);
+            });
+            append(its->second.stored.grown, grown);
         }
     }
-    for (const Rect& gap : joined(gaps, layer.margin())) {
-        std::map<Cell, GrownLayer> tiles =
-            cut_into_tiles(grow_layer(around, index, gap, {.area = tallied_in(gap)}));
-        std::erase_if(missing, [&](const auto& entry) {
-            const auto& [tile, key] = entry.second;
-            if (!gap.contains({tile.x0, tile.z0})) return false;
-            const GrownLayer& grown = tiles[entry.first];
-            if (key)
-                cache_.store(*key, derive_for(setup_.plan.species[layer.species[0]].rules->salt, tile),
-                             pack_layer(grown));
-            append(all, grown);
-            const std::lock_guard lock(counting_);
-            if (!tallied_in(tile).empty()) grown_.insert(entry.first);
-            return true;
-        });
+    for (const auto& [cell, its] : missing) {
+        if (its.key) cache_.store(*its.key, place_of(index, its.tile), pack_layer(its.stored));
+        append(all, its.stored.grown);
+        const std::lock_guard lock(counting_);
+        if (!part_within(its.tile, tallied).empty()) grown_.insert(cell);
     }
     return all;
 }

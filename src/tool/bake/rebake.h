@@ -3,6 +3,9 @@
 // A key is a hash of the rules, maps and shapes that the tile depends on, and of the earlier plants that it
 // can see. So a layer is grown again only where those really changed, and a tile is dressed again only where
 // its plants or their looks did.
+//
+// A layer's tile also holds a key for each of its rows and columns of cells. Where the tile's own key has
+// changed, its last version still serves for every cell whose row or column has the same key as it had.
 #pragma once
 
 #include <mutex>
@@ -11,8 +14,7 @@
 #include "bake/bake.h"
 #include "bake/cache_folder.h"
 #include "bake/inputs.h"
-#include "format/writer.h"
-#include "placement/place.h"
+#include "bake/stored_tile.h"
 
 namespace vegbake::impl {
 
@@ -36,8 +38,19 @@ private:
         std::optional<std::uint64_t> key;  ///< None for a tile that cannot be kept.
     };
 
-    [[nodiscard]] Lookup key_of_layer(const Surroundings& around, std::size_t layer, const Rect& tile,
+    /// A tile that the cache lacks.
+    struct Missing {
+        Rect tile;
+        std::optional<std::uint64_t> key;
+        Rect stale;          ///< What must be grown.
+        StoredLayer stored;  ///< The rest.
+    };
+
+    /// For a tile, or any part of one.
+    [[nodiscard]] Lookup key_of_layer(const Surroundings& around, std::size_t layer, const Rect& area,
                                       const Rect& tallied) const;
+    [[nodiscard]] std::uint64_t place_of(std::size_t layer, const Rect& tile) const;
+    void salvage(const Surroundings& around, std::size_t layer, const Rect& tallied, Missing& missing) const;
     [[nodiscard]] std::optional<std::uint64_t> key_of(const Surroundings& around,
                                                       const Dependencies& dependencies, const Rect& ground,
                                                       std::uint64_t more) const;

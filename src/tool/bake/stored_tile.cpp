@@ -23,8 +23,10 @@ auto unpacked(std::span<const std::uint8_t> bytes, const Take& take)
 
 }  // namespace
 
-std::vector<std::uint8_t> pack_layer(const GrownLayer& layer) {
+std::vector<std::uint8_t> pack_layer(const StoredLayer& stored) {
+    const GrownLayer& layer = stored.grown;
     std::vector<std::uint8_t> bytes;
+    for (const std::uint64_t key : stored.strips) put_numbers(bytes, key);
     put_numbers(bytes, static_cast<std::uint32_t>(layer.losses.size()));
     for (const auto& [at, species, outcome, count] : layer.losses)
         put_numbers(bytes, at.x, at.z, species, static_cast<std::uint8_t>(outcome.kind), outcome.detail,
@@ -35,9 +37,11 @@ std::vector<std::uint8_t> pack_layer(const GrownLayer& layer) {
     return bytes;
 }
 
-std::optional<GrownLayer> unpack_layer(std::span<const std::uint8_t> bytes) {
+std::optional<StoredLayer> unpack_layer(std::span<const std::uint8_t> bytes) {
     return unpacked(bytes, [](ByteCursor& cursor) {
-        GrownLayer layer;
+        StoredLayer stored;
+        for (std::uint64_t& key : stored.strips) key = cursor.take<std::uint64_t>();
+        GrownLayer& layer = stored.grown;
         for (auto left = cursor.take<std::uint32_t>(); left > 0; --left) {
             layer.losses.push_back(
                 {{cursor.take<std::int32_t>(), cursor.take<std::int32_t>()},
@@ -49,7 +53,7 @@ std::optional<GrownLayer> unpack_layer(std::span<const std::uint8_t> bytes) {
             cursor.bytes(std::uint64_t{cursor.take<std::uint32_t>()} * sizeof(Stem));
         layer.stems.resize(stems.size() / sizeof(Stem));
         if (!stems.empty()) std::memcpy(static_cast<void*>(layer.stems.data()), stems.data(), stems.size());
-        return layer;
+        return stored;
     });
 }
 

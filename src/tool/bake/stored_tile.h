@@ -2,24 +2,33 @@
 // are private to one release.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "format/writer.h"
-#include "placement/place.h"
+#include "placement/blocks/tiling.h"
 
 namespace vegbake::impl {
 
 /// Goes up with any change to these bytes.
-inline constexpr std::uint64_t stored_tile_layout = 3;
+inline constexpr std::uint64_t stored_tile_layout = 4;
 
-std::vector<std::uint8_t> pack_layer(const GrownLayer& layer);
+/// The keys of a tile's columns and rows of cells, by turns. 0 stands for none.
+using StripKeys = std::array<std::uint64_t, 2 << (stored_tile_shift - cell_shift)>;
+
+struct StoredLayer {
+    StripKeys strips{};
+    GrownLayer grown;
+};
+
+std::vector<std::uint8_t> pack_layer(const StoredLayer& stored);
 std::vector<std::uint8_t> pack_cells(std::span<const EncodedCell> cells);
 
 // These give nothing if the bytes are too few.
-std::optional<GrownLayer> unpack_layer(std::span<const std::uint8_t> bytes);
+std::optional<StoredLayer> unpack_layer(std::span<const std::uint8_t> bytes);
 std::optional<std::vector<EncodedCell>> unpack_cells(std::span<const std::uint8_t> bytes);
 
 }  // namespace vegbake::impl

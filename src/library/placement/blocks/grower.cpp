@@ -4,6 +4,7 @@
 #include "placement/by_cell.h"
 #include "placement/direction/count.h"
 #include "placement/living.h"
+#include "placement/reach.h"
 #include "world/rules_walk.h"
 
 namespace vegbake::impl {
@@ -40,7 +41,7 @@ std::vector<std::uint64_t> layer_signatures(const Setup& setup) {
     std::set<FieldId> hashed;
     std::vector<std::uint64_t> signatures;
     for (const Dependencies& layer : setup.by_layer) {
-        for (const auto& [shape, metres] : layer.shapes) {
+        for (const auto& [shape, metres] : layer.inputs.shapes) {
             if (hashed.insert(shape).second)
                 hash = walk.all(hash, world.fields[shape].name, world.fields[shape].source);
         }
@@ -56,7 +57,8 @@ ForestState::Caches::Caches(std::size_t bytes)
 
 ForestState::ForestState(std::shared_ptr<const World> world, std::size_t cache_bytes,
                          const ForestState* earlier)
-    : setup(std::move(world), earlier != nullptr ? &earlier->setup.fields : nullptr),
+    : reach(reach_of(*world)),
+      setup(std::move(world), earlier != nullptr ? &earlier->setup.fields : nullptr),
       budgeter(setup),
       edits(setup.plan, budgeter),
       signatures(layer_signatures(setup)),

@@ -30,6 +30,7 @@ struct ForestState {
         TileCache<Kept<Stem>> counted{std::size_t{64} << 20};
     };
 
+    Reach reach;
     Setup setup;
     Budgeter budgeter;
     Edits edits;

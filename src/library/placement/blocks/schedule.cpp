@@ -4,13 +4,14 @@
 #include <mutex>
 #include <optional>
 
-#include "placement/reach.h"
-
 namespace vegbake::impl {
 namespace {
 
 /// With more candidates than this in the blocks that are grown ahead, they would not all be kept.
 constexpr double most_ahead = 3e7;
+
+/// What a block keeps for each candidate that its layer could sow, on a usual level.
+constexpr double bytes_a_candidate = 2.5;
 
 /// Grows one block of a layer, or else finishes one patch.
 struct Task {
@@ -67,8 +68,9 @@ Schedule make_schedule(const Grower& grower) {
         }
     }
     // The next request may want the same blocks, but that is no use if only the last few would be left.
-    const bool all_fit = sown <= 4 * most_ahead;
-    const std::int32_t reach = all_fit ? 0 : to_units_up(reach_of(grower.setup.world).metres);
+    const bool all_fit =
+        sown * bytes_a_candidate <= static_cast<double>(grower.state().caches->blocks.budget());
+    const std::int32_t reach = to_units_up(grower.state().reach.metres);
     Schedule schedule;
     std::vector<std::int32_t> grown_to(layers.size(), grower.request().area.z0);
     for (std::size_t index = 0; index < patches.size(); ++index) {
