@@ -90,6 +90,22 @@ TEST_CASE("an edit of a coarse map makes only the parts within its reach stale")
     CHECK_THAT(strip.merge("--world world.json").err, has_text("s4.bin: is stale"));
 }
 
+TEST_CASE("shards read a fine map as far as the smoothing of coarse terraced heights reaches") {
+    const LakeStrip strip;
+    std::string heights;
+    for (int row = 0; row < 512; ++row) heights.append(32, static_cast<char>(row / 3));
+    strip.write("height.r8", heights);
+    for (int tile = 0; tile < 32; ++tile)
+        strip.write("lake_0_" + std::to_string(tile) + ".r8", std::string(8 * 1024, '\x40'));
+    strip.write("world.json", R"({
+        "terrain": {"size": [128, 2048], "heightmap": {"file": "height.r8", "range": [0, 400], "raw": {"size": [32, 512]}}},
+        "maps": {"lake": {"file": "lake_{x}_{y}.r8", "raw": {"size": [8, 1024]}}},
+        "species": {"oak": {"density": 100, "radius": 1, "viability": {"lake": false}}}})");
+    strip.bake_shards("0 1 2 3");
+    CHECK(strip.merge("--world world.json").status == 0);
+    CHECK(strip.merged_equals_whole());
+}
+
 TEST_CASE("a partial merge of regions equals a bake of their ground, with or without the rule file") {
     const LakeStrip strip;
     strip.bake_shards("0 1");

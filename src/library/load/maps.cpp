@@ -272,12 +272,14 @@ void read_images(Draft& draft, const Rect& ground, const LoadOptions& options) {
     if (!draft.smooth_given) terrain.terrace = results[heightmap_id].terrace;
     // Lower ones put a slope off by less than 2 degrees.
     if (terrain.terrace > 0 && 14 * terrain.terrace < sample_spacing(draft.world)) terrain.terrace = 0;
-    // The ground was planned without the 256 m that smoothing terraces may look. Coarse heights have that
-    // much in the margin of what was read.
-    const Raster heights = results[heightmap_id].raster;
+    // The ground was planned without the 256 m that smoothing terraces may add to the reach. A coarse map has
+    // that much in the margin of what was read.
+    const auto is_fine = [&](const MapResult& map) {
+        return map.raster.width - 1 > to_metres(terrain.bounds.width()) ||
+               map.raster.height - 1 > to_metres(terrain.bounds.depth());
+    };
     if (terrain.terrace > 0 && intersection(ground, terrain.bounds) != terrain.bounds &&
-        (heights.width - 1 > to_metres(terrain.bounds.width()) ||
-         heights.height - 1 > to_metres(terrain.bounds.depth()))) {
+        std::any_of(results.begin(), results.end(), is_fine)) {
         results = read_images_on(draft, grown(ground, to_units(256)), options);
     }
 
