@@ -11,6 +11,8 @@
 
 namespace vegbake::impl {
 
+[[maybe_unused]] static constexpr std::size_t large_page = 2 << 20;
+
 Rect window_pixels(Range x, Range z, std::int32_t width, std::int32_t height, std::int32_t extra) {
     const Rect inner{floor_to_int(saturate(x.low) * width), floor_to_int(saturate(z.low) * height),
                      ceil_to_int(saturate(x.high) * width), ceil_to_int(saturate(z.high) * height)};
@@ -44,18 +46,34 @@ void check_decoded_bytes(std::int64_t bytes) {
     }
 }
 
-SampleBuffer::SampleBuffer(std::size_t size)
-    : owner(static_cast<std::uint8_t*>(std::calloc(size + 1, 1)), [](std::uint8_t* at) { std::free(at); }) {
+SampleBuffer::SampleBuffer(std::size_t size) {
+#ifdef __linux__
+    // The heap would clear it by touching every page, though a window may need few of them.
+    if (size >= large_page) {
+        void* const start =
+            ::mmap(nullptr, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED) throw std::bad_alloc();
+        owner.reset(static_cast<std::uint8_t*>(start), [size](std::uint8_t* at) { ::munmap(at, size + 1); });
+        return;
+    }
+#endif
+    owner.reset(static_cast<std::uint8_t*>(std::calloc(size + 1, 1)),
+                [](std::uint8_t* at) { std::free(at); });
     if (!owner) throw std::bad_alloc();
+}
+
+void SampleBuffer::will_fill([[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t size) const {
+#ifdef MADV_HUGEPAGE
+    const std::size_t lead =
+        (large_page - reinterpret_cast<std::uintptr_t>(data() + first) % large_page) % large_page;
+    if (size >= lead + large_page)
+        ::madvise(data() + first + lead, (size - lead) / large_page * large_page, MADV_HUGEPAGE);
+#endif
 }
 
 SampleBuffer dense_buffer(std::size_t size) {
     SampleBuffer buffer(size);
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t page = 2 << 20;
-    const std::size_t lead = (page - reinterpret_cast<std::uintptr_t>(buffer.data()) % page) % page;
-    if (size >= lead + page) ::madvise(buffer.data() + lead, (size - lead) / page * page, MADV_HUGEPAGE);
-#endif
+    buffer.will_fill(0, size);
     return buffer;
 }
 

@@ -94,10 +94,12 @@ void check_decoded_bytes(std::int64_t bytes);
 struct SampleBuffer {
     explicit SampleBuffer(std::size_t size);
     [[nodiscard]] std::uint8_t* data() const { return owner.get(); }
+    /// Asks for large pages under these bytes, which are faster to fault in.
+    void will_fill(std::size_t first, std::size_t size) const;
     std::shared_ptr<std::uint8_t> owner;
 };
 
-/// For a buffer that will be written in full: asks for large pages, which are faster to fault in.
+/// For a buffer that will be written in full.
 SampleBuffer dense_buffer(std::size_t size);
 
 /// A raster being filled, in tightly packed rows.

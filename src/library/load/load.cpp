@@ -187,7 +187,7 @@ LoadedWorld load_from(const SteadyFiles& files, const std::string& path, const L
     read_images(draft, ground, options);
     check_shape_files(draft);
     sources.throw_faults();
-    snapshot_maps(draft.world, ground);
+    snapshot_maps(draft.world, ground, options.jobs);
     snap_to_painted_values(draft);
     settle_ranges(draft);
     check_zero_holes(draft);

@@ -1,22 +1,19 @@
 #include "load/snapshot.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
-#include <memory>
-#include <new>
 #include <set>
 
 #include "core/hash.h"
+#include "image/image.h"
 #include "image/sidecar.h"
 #include "io/files.h"
 
 namespace vegbake::impl {
 namespace {
 
-/// The columns and rows of a raster near `ground`.
-Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground) {
-    constexpr double margin = 514;
+/// The columns and rows of a raster within `margin` pixels of `ground`.
+Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground, double margin) {
     const auto sample = [](double units, std::int64_t extent, std::int32_t samples, double shift) {
         return floor_to_int(
             std::clamp(units / static_cast<double>(extent) * samples + shift, 0.0, 1.0 * samples));
@@ -35,10 +32,9 @@ Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground) {
 Raster copy_of_window(const Raster& raster, const Rect& window) {
     const auto size = static_cast<std::ptrdiff_t>(size_of(raster.type));
     const std::ptrdiff_t row_bytes = window.width() * size;
-    const std::shared_ptr<void> memory(std::calloc(raster.height * row_bytes + raster.width * size, 1),
-                                       [](void* start) { std::free(start); });
-    if (!memory) throw std::bad_alloc();
-    auto* const first = static_cast<std::uint8_t*>(memory.get());
+    const SampleBuffer memory(raster.height * row_bytes + raster.width * size);
+    memory.will_fill(window.z0 * row_bytes, window.depth() * row_bytes);
+    std::uint8_t* const first = memory.data();
     constexpr std::int32_t rows_a_band = 64;
     for (std::int32_t row = window.z0; row < window.z1; ++row) {
         const std::uint8_t* const from =
@@ -60,19 +56,22 @@ Raster copy_of_window(const Raster& raster, const Rect& window) {
     copy.first = first;
     copy.column_step = size;
     copy.row_step = row_bytes;
-    copy.owner = memory;
+    copy.owner = memory.owner;
     return copy;
 }
 
 }  // namespace
 
-void snapshot_maps(World& world, const Rect& ground) {
+void snapshot_maps(World& world, const Rect& ground, const Jobs& jobs) {
     // The ground was planned before it was known whether the heights have terraces to smooth.
     const Rect needed = grown(ground, world.terrain.terrace > 0 && !ground.empty() ? to_units(256) : 0);
-    for (Map& map : world.maps) {
-        if (is_mapped(map.raster.owner))
-            map.raster = copy_of_window(map.raster, window_of(map.raster, world.terrain.bounds, needed));
-    }
+    jobs.for_each(world.maps.size(), [&](std::size_t id) {
+        // Digests take whole tiles of 256 pixels, and under a lock those of the heights reach one further.
+        const double margin = id == heightmap_id && !world.direction.locks.empty() ? 520 : 262;
+        Raster& raster = world.maps[id].raster;
+        if (is_mapped(raster.owner))
+            raster = copy_of_window(raster, window_of(raster, world.terrain.bounds, needed, margin));
+    });
 }
 
 void note_map_files(const Draft& draft, std::vector<std::string> paths, const FileStamps& stamps,

@@ -11,9 +11,9 @@
 
 namespace vegbake::impl {
 
-/// Copies what lies on or near `ground` of each map that is a view of its file. Samples more than 512
-/// pixels further out then have arbitrary values, as those of an image that is decoded in part do.
-void snapshot_maps(World& world, const Rect& ground);
+/// Copies what lies on or near `ground` of each map that is a view of its file. Samples beyond the tiles
+/// that digests take then have arbitrary values, as those of an image that is decoded in part do.
+void snapshot_maps(World& world, const Rect& ground, const Jobs& jobs);
 
 /// Fills in what `loaded` says of the maps' files. `paths` are all that loading looked at.
 void note_map_files(const Draft& draft, std::vector<std::string> paths, const FileStamps& stamps,
