@@ -106,6 +106,23 @@ TEST_CASE("shards read a fine map as far as the smoothing of coarse terraced hei
     CHECK(strip.merged_equals_whole());
 }
 
+TEST_CASE("a region judges a faint mask by all of it, as a whole bake does") {
+    const Sandbox box;
+    box.write("height.r8", std::string(16, '\0'));
+    box.write("world.json", R"({
+        "terrain": {"size": [1400, 1400], "heightmap": {"file": "height.r8", "range": [0, 1]}},
+        "maps": {"m": {"file": "m.r8", "raw": {"size": [1400, 1400]}}},
+        "species": {"oak": {"density": 10, "radius": 1, "viability": {"m": false}}}})");
+    // A speck beside the region is stray paint, and a patch far from it was meant.
+    const auto [corner, side, status] = GENERATE(table<int, int, int>({{20, 26, 0}, {1200, 100, 2}}));
+    std::string mask(1400 * 1400, '\0');
+    mask[1400 * 30 + 30] = 1;
+    for (int row = corner; row < corner + side; ++row) mask.replace(1400 * row + corner, side, side, '\1');
+    box.write("m.r8", mask);
+    CHECK(box.vegbake({"world.json", "-o", "whole.bin"}).status == status);
+    CHECK(box.vegbake({"world.json", "-o", "part.bin", "--region", "0,0,64,64"}).status == status);
+}
+
 TEST_CASE("a partial merge of regions equals a bake of their ground, with or without the rule file") {
     const LakeStrip strip;
     strip.bake_shards("0 1");

@@ -187,7 +187,6 @@ LoadedWorld load_from(const SteadyFiles& files, const std::string& path, const L
     read_images(draft, ground, options);
     check_shape_files(draft);
     sources.throw_faults();
-    snapshot_maps(draft.world, ground, options.jobs);
     snap_to_painted_values(draft);
     settle_ranges(draft);
     check_zero_holes(draft);
@@ -195,6 +194,7 @@ LoadedWorld load_from(const SteadyFiles& files, const std::string& path, const L
     sources.throw_faults();
     check_faint_masks(draft);
     sources.throw_faults();
+    snapshot_maps(draft.world, ground, options.jobs);  // After the checks, which may read all of a map.
     settle_attributes(draft.world);
     settle_locks(draft);
 
