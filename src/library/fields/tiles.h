@@ -119,14 +119,19 @@ private:
     };
 
     const typename TilePages<Tile>::Page& page_of(const TileKey& key) {
-        if (entries_.empty()) entries_.resize(count);
         const TileKey page_key = TilePages<Tile>::page_key(key);
-        Entry& entry = entries_[(key.grid + slot_of(page_key.x, page_key.z)) % count];
-        if (entry.key != page_key || !entry.page) [[unlikely]] {
-            if (entry.page) displaced_.push_back(std::move(entry.page));
-            entry = {page_key, pages_.page_of(key)};
-        }
-        return *entry.page;
+        const std::size_t index = (key.grid + slot_of(page_key.x, page_key.z)) % count;
+        if (entries_.empty() || entries_[index].key != page_key || !entries_[index].page) [[unlikely]]
+            fetch(index, key.grid, key.x, key.z);
+        return *entries_[index].page;
+    }
+
+    /// It takes the key in parts, which can then stay in registers.
+    void fetch(std::size_t index, std::uint64_t grid, std::int32_t x, std::int32_t z) {
+        entries_.resize(count);
+        Entry& entry = entries_[index];
+        if (entry.page) displaced_.push_back(std::move(entry.page));
+        entry = {TilePages<Tile>::page_key({grid, x, z}), pages_.page_of({grid, x, z})};
     }
 
     TilePages<Tile>& pages_;

@@ -27,49 +27,45 @@ std::array<double, table_size + 1> make_throws() {
 
 }  // namespace
 
-GroveSpreader::GroveSpreader(const SpeciesPlan& species) : species_(species) {
-    static const std::array<double, table_size + 1> throws = make_throws();
-    throws_ = throws.data();
-}
-
-GroveSpreader::Member GroveSpreader::born(std::uint64_t id, double final_age) const {
-    const std::uint8_t age = species_.age_code(final_age);
-    return {{}, species_.rules->radius * species_.scale_by_age(age, size_draw(id)), id, age};
-}
-
-void GroveSpreader::cast(Member& seed, const Member& parent) const {
-    const std::uint64_t hash = draw(seed.id, Draw::cast);
-    const double quantile = unit_high(hash) * table_size;
-    const auto below = static_cast<int>(quantile);
-    const double beyond = mix(throws_[below], throws_[below + 1], quantile - below);
-    const double distance = parent.radius + seed.radius + beyond * species_.spread;
-    seed.place = parent.place + random_direction(hash) * distance;
-}
-
 void GroveSpreader::spread(const Candidate& founder, const Rect& area, Buffer<Candidate>& out) {
-    const std::uint64_t id = founder.id;
-    const Range& initial = species_.rules->age.initial;
-    const auto initial_age = [&](std::uint64_t of) { return mix(initial, age_draw(of)); };
-    const std::uint64_t family = draw(id, Draw::family);
-    const double mean_seeds = std::max(species_.rules->groves->size - 1, 0.0);
+    static const std::array<double, table_size + 1> throws = make_throws();
+    const SpeciesPlan& species = species_;
+    const Range& initial = species.rules->age.initial;
+    const std::uint64_t family = draw(founder.id, Draw::family);
+    const double mean_seeds = std::max(species.rules->groves->size - 1, 0.0);
     const int seeds = floor_to_int(mean_seeds * (0.5 + unit_high(family)) + unit_low(family));
+    const auto born = [&species](Member& member, std::uint64_t id, double final_age) {
+        member.id = id;
+        member.age = species.age_code(final_age);
+        member.radius = species.rules->radius * species.scale_by_age(member.age, size_draw(id));
+    };
 
     family_.resize(seeds + 1);
-    family_[0] = born(id, initial_age(id) + species_.steps);
-    const double per_seed = 1.0 * species_.steps / std::max(seeds, 1);
+    family_[0].place = {};
+    born(family_[0], founder.id, mix(initial, age_draw(founder.id)) + species.steps);
+    const double per_seed = 1.0 * species.steps / std::max(seeds, 1);
     for (int i = 0, step = 0, parents = 1; i < seeds; ++i) {
         // Births are spread evenly over the steps. Growth by a factor would leave nearly all seedlings.
-        const std::uint64_t birth = draw(family, Draw::seeds, i), seed_id = scramble(birth);
+        const std::uint64_t birth = draw(family, Draw::seeds, i), id = scramble(birth);
         const double time = (i + unit_high(birth)) * per_seed;
-        parents = std::max(parents, (i + 1) * (static_cast<int>(time) - step > 0 ? 1 : 0));
+        parents = static_cast<int>(time) > step ? i + 1 : parents;
         step = static_cast<int>(time);
-        const Member& parent = family_[(birth & 0xffffffff) * parents >> 32];
         Member& seed = family_[i + 1];
-        seed = born(seed_id, species_.steps > 0 ? species_.steps - time : initial_age(seed_id));
-        cast(seed, parent);
-        if (std::max(std::abs(seed.place.x), std::abs(seed.place.z)) > species_.grove_extent) {
-            cast(seed, family_[0]);
-        }
+        seed.parent = static_cast<std::uint32_t>((birth & 0xffffffff) * parents >> 32);
+        born(seed, id, species.steps > 0 ? species.steps - time : mix(initial, age_draw(id)));
+    }
+    // A pass of its own, since each waits for its parent's place.
+    for (Member& seed : std::span(family_).subspan(1)) {
+        const std::uint64_t hash = draw(seed.id, Draw::cast);
+        const double quantile = unit_high(hash) * table_size;
+        const auto below = static_cast<int>(quantile);
+        const double beyond = mix(throws[below], throws[below + 1], quantile - below) * species.spread;
+        const auto cast_from = [&, way = random_direction(hash)](const Member& parent) {
+            return parent.place + way * (parent.radius + seed.radius + beyond);
+        };
+        const Vec2 place = cast_from(family_[seed.parent]);
+        const bool strays = max_of(std::abs(place.x), std::abs(place.z)) > species.grove_extent;
+        seed.place = strays ? cast_from(family_[0]) : place;
     }
     auto arrival_bits = std::bit_cast<std::uint32_t>(founder.arrival);
     std::size_t count = out.size();
@@ -79,7 +75,7 @@ void GroveSpreader::spread(const Candidate& founder, const Rect& area, Buffer<Ca
                        founder.at.z + round_to_int(member.place.z * units_per_metre)};
         const auto arrival = std::bit_cast<float>(arrival_bits++);
         out[count] = {
-            .at = at, .id = member.id, .arrival = arrival, .species = species_.id, .age = member.age};
+            .at = at, .id = member.id, .arrival = arrival, .species = species.id, .age = member.age};
         count += area.contains(at) ? 1 : 0;
     }
     out.resize(count);

@@ -2,8 +2,6 @@
 // where its ancestors were sown, never on whether they lived, so a road takes only the trees on it.
 #pragma once
 
-#include <vector>
-
 #include "placement/candidate.h"
 #include "placement/plan.h"
 
@@ -11,7 +9,7 @@ namespace vegbake::impl {
 
 class GroveSpreader {
 public:
-    explicit GroveSpreader(const SpeciesPlan& species);
+    explicit GroveSpreader(const SpeciesPlan& species) : species_(species) {}
 
     /// Runs a grove through all its steps, and appends the members that lie in `area`. They arrive
     /// together, the elder just before the younger, so a density decides how many groves there are.
@@ -22,15 +20,12 @@ private:
         Vec2 place;  ///< Metres from the founder.
         double radius = 0;
         std::uint64_t id = 0;
+        std::uint32_t parent = 0;
         std::uint8_t age = 0;
     };
 
-    [[nodiscard]] Member born(std::uint64_t id, double final_age) const;
-    void cast(Member& seed, const Member& parent) const;
-
     const SpeciesPlan& species_;
-    const double* throws_;
-    std::vector<Member> family_;
+    Buffer<Member> family_;
 };
 
 }  // namespace vegbake::impl

@@ -26,7 +26,7 @@ std::string told_from(double number, double limit) {
 /// Candidates are sown until their circles would cover the ground this many times.
 constexpr double most_cover = 2;
 /// A layer's margin is at most this many times the width of its widest plant.
-constexpr double margin_in_diameters = wave_count + (2 * wave_count - 1) * retry_diameters(1);
+constexpr double margin_in_diameters = wave_count + (2 * wave_count - 1) * furthest_retry(1, 1);
 
 bool is_of_plant(const World& world, const Factor& factor, OfPlant what) {
     const auto* own = std::get_if<OfPlant>(&world.fields[factor.field].source);
@@ -165,11 +165,12 @@ SpeciesPlan plan_species(const World& world, SpeciesId id) {
     plan.trunk_radius = plan.grown(species.trunk_radius, largest);
     plan.half_length = plan.grown(species.length / 2, largest);
     plan.spacing = to_units_up(species.spacing);
-    const std::int32_t diameter =
-        std::max({2 * plan.radius + plan.half_length, to_units_up(key_cell), plan.spacing});
-    if (!species.pattern && !species.parent && !species.remains)
-        plan.retry_distance = ceil_to_int(
-            diameter * retry_diameters(plan.scales.low > 0 ? plan.scales.low / plan.scales.high : 0));
+    if (!species.pattern && !species.parent && !species.remains) {
+        const double size = 2 * plan.radius + plan.half_length,
+                     least = std::max(to_units_up(key_cell), plan.spacing);
+        const double smallest = plan.scales.low > 0 ? size * plan.scales.low / plan.scales.high : 0;
+        plan.retry_distance = ceil_to_int(furthest_retry(std::max(size, least), std::max(smallest, least)));
+    }
     if (const auto* along = species.pattern ? std::get_if<Pattern::Along>(&species.pattern->layout) : nullptr)
         plan.panels = along->spacing <= 1.001 * species.length * largest_sown_scale(species) &&
                       species.rotation.face && species.rotation.face->kind == Heading::Kind::path &&

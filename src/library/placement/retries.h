@@ -14,10 +14,10 @@
 
 namespace vegbake::impl {
 
-/// How many of a species' largest diameters its furthest place is from home. `smallest` is the share of that
-/// size which its smallest plant has: among mixed sizes, most plants need less room than the largest.
-constexpr double retry_diameters(double smallest) {
-    return 1 + smallest / 4;
+/// How far a species' furthest place is from home, given the diameters of its plants. Among mixed sizes, most
+/// plants need less room than the largest.
+constexpr double furthest_retry(double largest, double smallest) {
+    return largest + smallest / 4;
 }
 
 class RetrySpirals {
