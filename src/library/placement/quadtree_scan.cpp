@@ -25,14 +25,17 @@ public:
         });
     }
 
+    /// It goes slot by slot, so that neighbours are in the cache in whatever order the circles came.
     void mark_outranked(std::span<std::uint8_t> marks) const {
         for_each_run(tree_.circles_.size(), chunk_size, [&](std::size_t first, std::size_t count) {
             std::array<Circle, chunk_size> queries;
             std::array<std::int32_t, chunk_size> others;
-            vectorised([&queries, &others, own = &tree_.circles_[first], count] {
+            const std::uint32_t* const indices = &tree_.indices_[first];
+            for (std::size_t i = 0; i < count; ++i) queries[i] = tree_.circles_[indices[i]];
+            vectorised([&queries, &others, count] {
                 for (std::size_t i = 0; i < count; ++i) {
-                    queries[i] = {own[i].x, own[i].z, own[i].radius, own[i].rank - 1};
-                    others[i] = own[i].radius > 0 ? -1 : 0;  // It will meet itself.
+                    queries[i] = {queries[i].x, queries[i].z, queries[i].radius, queries[i].rank - 1};
+                    others[i] = queries[i].radius > 0 ? -1 : 0;  // It will meet itself.
                 }
             });
             const auto take_rows = [&](const RowHits& hits) {
@@ -46,10 +49,9 @@ public:
                  [&others](std::uint32_t i, std::uint32_t, unsigned lanes) {
                      others[i] += lane_sets.sizes[lanes];
                  });
-            const std::span out = marks.subspan(first, count);
-            fill_each(out, [out, &others](std::size_t i) {
-                return static_cast<std::uint8_t>(out[i] | (others[i] > 0 ? 1 : 0));
-            });
+            std::uint8_t* const out = marks.data();
+            for (std::size_t i = 0; i < count; ++i)
+                out[indices[i]] |= static_cast<std::uint8_t>(others[i] > 0);
         });
     }
 
