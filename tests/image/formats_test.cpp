@@ -80,7 +80,7 @@ TEST_CASE("no changed byte of a PNG passes unnoticed") {
     }
 }
 
-#if VEGBAKE_HAS_SPNG
+#if VEGBAKE_HAS_LIBDEFLATE
 TEST_CASE("a wrong zlib checksum is refused under a right chunk checksum") {
     const std::string whole = make_png({1, 1}, hillside(8));
     std::string packed = zlib_by_stb({0, 7});
@@ -92,6 +92,34 @@ TEST_CASE("a wrong zlib checksum is refused under a right chunk checksum") {
     CHECK_THAT(refusal(map_of(unscaled("a.png"), with_pixels())), has_text("do not decompress"));
 }
 #endif
+
+TEST_CASE("an interlaced PNG is read however much its passes add to its rows") {
+    for (const int width : {1, 2, 5, 8, 9}) {
+        INFO(width);
+        const Truth stripes = [](int x, int z, int) { return (x + z / 3) % 2; };
+        const std::string png = make_png({width, 20'000, 1, 0, true}, stripes);
+        CHECK(compared(map_of(unscaled("a.png"), png), width, 20'000,
+                       [&](int x, int z, int) { return 255 * stripes(x, z, 0); }) == "exact");
+    }
+}
+
+TEST_CASE("a huge PNG, which another library decodes, is read alike") {
+    constexpr int side = 16'400, row_bytes = 1 + side / 8;
+    std::string header, rows(std::size_t{row_bytes} * side, '\0');
+    put_big(header, side, 4);
+    put_big(header, side, 4);
+    put_big(header, 0x0100000000, 5);
+    rows[1] = '\x40';
+    rows.back() = 1;
+    const MapResult map =
+        map_of(unscaled("a.png"), "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) +
+                                      png_chunk("IDAT", zlib_by_stb(rows)) + png_chunk("IEND", ""));
+    REQUIRE(refusal(map) == "it was read");
+    CHECK(map.raster.at(0, 0) == 0);
+    CHECK(map.raster.at(1, 0) == 255);
+    CHECK(map.raster.at(side - 2, side - 1) == 0);
+    CHECK(map.raster.at(side - 1, side - 1) == 255);
+}
 
 #if VEGBAKE_HAS_OPENEXR
 TEST_CASE("a PIZ block whose codes are destroyed is refused, and not read as zeros") {

@@ -62,18 +62,16 @@ SampleBuffer::SampleBuffer(std::size_t size) {
     if (!owner) throw std::bad_alloc();
 }
 
-void SampleBuffer::will_fill([[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t size) const {
+void will_fill([[maybe_unused]] void* first, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
-    const std::size_t lead =
-        (large_page - reinterpret_cast<std::uintptr_t>(data() + first) % large_page) % large_page;
-    if (size >= lead + large_page)
-        ::madvise(data() + first + lead, (size - lead) / large_page * large_page, MADV_HUGEPAGE);
+    if (std::align(large_page, large_page, first, size) != nullptr)
+        ::madvise(first, size / large_page * large_page, MADV_HUGEPAGE);
 #endif
 }
 
 SampleBuffer dense_buffer(std::size_t size) {
     SampleBuffer buffer(size);
-    buffer.will_fill(0, size);
+    will_fill(buffer.data(), size);
     return buffer;
 }
 

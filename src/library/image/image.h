@@ -94,10 +94,11 @@ void check_decoded_bytes(std::int64_t bytes);
 struct SampleBuffer {
     explicit SampleBuffer(std::size_t size);
     [[nodiscard]] std::uint8_t* data() const { return owner.get(); }
-    /// Asks for large pages under these bytes, which are faster to fault in.
-    void will_fill(std::size_t first, std::size_t size) const;
     std::shared_ptr<std::uint8_t> owner;
 };
+
+/// Asks for large pages under these bytes, which are faster to fault in.
+void will_fill(void* first, std::size_t size);
 
 /// For a buffer that will be written in full.
 SampleBuffer dense_buffer(std::size_t size);

@@ -1,6 +1,6 @@
-// PNG. libspng decodes the pixels, since stb_image stops at 2^30 samples, far below the limit of a map; a
-// build without it uses stb_image. Every chunk's checksum is verified here, and either library sees the
-// pixels alone, so both read the same files alike. Gamma and colour profiles are ignored: samples are data.
+// PNG. stb_image decodes the pixels, and libspng those of a huge image. Every chunk's checksum is verified
+// here, and either library sees the pixels alone, so both read the same files alike. Gamma and colour
+// profiles are ignored: samples are data.
 #include <array>
 #include <new>
 
@@ -94,23 +94,26 @@ SampleBuffer bare_png(const PngFile& png) {
 /// Whole pixels, with each sample widened to at least 8 bits.
 Bytes inflate_png(const SampleBuffer& bare, const PngFile& png) {
     const std::size_t area = std::size_t{1} * png.width * png.height;
+    const std::size_t size = area * png.pixel_bytes();
 #if VEGBAKE_HAS_SPNG
-    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
-    if (!decoder) throw std::bad_alloc();
-    const SampleBuffer pixels = dense_buffer(area * png.pixel_bytes());
-    spng_set_png_buffer(decoder.get(), bare.data(), png.kept_size);
-    const int fault = spng_decode_image(decoder.get(), pixels.data(), area * png.pixel_bytes(),
-                                        png.depth < 8 ? SPNG_FMT_G8 : SPNG_FMT_PNG, 0);
-    if (fault != 0)
-        throw damaged("PNG", fmt::format("its pixels do not decompress ({})", spng_strerror(fault)));
-    return {{pixels.data(), area * png.pixel_bytes()}, pixels.owner};
-#else
+    // stb_image is up to several times as fast, but holds the image twice, and stops at 2^30 samples.
+    if (size > std::size_t{1} << 28) {
+        const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
+        if (!decoder) throw std::bad_alloc();
+        const SampleBuffer pixels = dense_buffer(size);
+        spng_set_png_buffer(decoder.get(), bare.data(), png.kept_size);
+        const int fault = spng_decode_image(decoder.get(), pixels.data(), size,
+                                            png.depth < 8 ? SPNG_FMT_G8 : SPNG_FMT_PNG, 0);
+        if (fault != 0)
+            throw damaged("PNG", fmt::format("its pixels do not decompress ({})", spng_strerror(fault)));
+        return {{pixels.data(), size}, pixels.owner};
+    }
+#endif
     if (area * png.channels > 1 << 30)
         throw input_error(
             "is too large for this build, which was made without libspng; save it as a tile set");
     const Raster pixels = stb_decode({bare.data(), png.kept_size}, "PNG").channels[0].samples;
-    return {{pixels.first, area * png.pixel_bytes()}, pixels.owner};
-#endif
+    return {{pixels.first, size}, pixels.owner};
 }
 
 /// Their first channel.

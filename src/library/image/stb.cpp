@@ -1,7 +1,9 @@
 #include "image/stb.h"
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 #include "core/checksum.h"
@@ -15,6 +17,13 @@ namespace {
 /// stb inflates a PNG for as long as its data lasts, whatever the header says.
 thread_local std::size_t stb_largest_buffer = 0;
 
+/// Zeroed, since a damaged JPEG can leave blocks unwritten.
+void* allocate_for_stb(std::size_t size) {
+    void* const bytes = std::calloc(size, 1);
+    if (bytes != nullptr) vegbake::impl::will_fill(bytes, size);
+    return bytes;
+}
+
 #if VEGBAKE_HAS_LIBDEFLATE
 unsigned char* deflate_for_stb(unsigned char* plain, int size, int* packed_size, int) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> state(
@@ -27,6 +36,7 @@ unsigned char* deflate_for_stb(unsigned char* plain, int size, int* packed_size,
     return packed;
 }
 #define STBIW_ZLIB_COMPRESS deflate_for_stb
+#define STBI_NO_ZLIB
 #endif
 
 }  // namespace
@@ -35,18 +45,34 @@ unsigned char* deflate_for_stb(unsigned char* plain, int size, int* packed_size,
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_TGA
-#if !VEGBAKE_HAS_SPNG
 #define STBI_ONLY_PNG
-#endif
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_SIMD  // One code path, so that a JPEG has the same samples on every CPU.
 #define STBI_ASSERT(holds) ((void)0)
-// Zeroed, since a damaged JPEG can leave blocks unwritten.
-#define STBI_MALLOC(size) std::calloc(size, 1)
+#define STBI_MALLOC allocate_for_stb
 #define STBI_REALLOC(at, size) ((size) > stb_largest_buffer ? nullptr : std::realloc(at, size))
 #define STBI_FREE std::free
 #include <stb_image.h>
+
+#if VEGBAKE_HAS_LIBDEFLATE
+/// In place of stb's own, which is slower and skips zlib's checksum. Interlacing can double its guess.
+static char* stbi_zlib_decode_malloc_guesssize_headerflag(const char* packed, int packed_size, int guess,
+                                                          int* size, int) {
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> state(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    std::size_t room = std::min<std::size_t>(2 * static_cast<std::size_t>(guess) + 4096, INT_MAX);
+    std::unique_ptr<char, decltype(&std::free)> plain(static_cast<char*>(std::malloc(room)), std::free);
+    if (plain) vegbake::impl::will_fill(plain.get(), guess);
+    if (!state || !plain ||
+        libdeflate_zlib_decompress(state.get(), packed, packed_size, plain.get(), room, &room) != 0) {
+        stbi__err("its pixels do not decompress", "");
+        return nullptr;
+    }
+    *size = static_cast<int>(room);
+    return plain.release();
+}
+#endif
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/hash.h"
+#include "format/digests.h"
 #include "image/image.h"
 #include "image/sidecar.h"
 #include "io/files.h"
@@ -12,19 +13,21 @@
 namespace vegbake::impl {
 namespace {
 
-/// The columns and rows of a raster within `margin` pixels of `ground`.
-Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground, double margin) {
-    const auto sample = [](double units, std::int64_t extent, std::int32_t samples, double shift) {
-        return floor_to_int(
-            std::clamp(units / static_cast<double>(extent) * samples + shift, 0.0, 1.0 * samples));
+/// The columns and rows of the digests' tiles that lie within `margin` pixels of `ground`.
+Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground, std::int32_t margin) {
+    const auto sample = [](double units, std::int64_t extent, std::int32_t samples) {
+        return floor_to_int(units / static_cast<double>(extent) * samples);
     };
     const double x0 = terrain.x0, z0 = terrain.z0;
     const Rect inside =
         ground.empty() ? Rect{terrain.x0, terrain.z0, terrain.x0, terrain.z0} : intersection(ground, terrain);
-    return {sample(inside.x0 - x0, terrain.width(), raster.width, -margin),
-            sample(inside.z0 - z0, terrain.depth(), raster.height, -margin),
-            sample(inside.x1 - x0, terrain.width(), raster.width, margin),
-            sample(inside.z1 - z0, terrain.depth(), raster.height, margin)};
+    const Rect samples{sample(inside.x0 - x0, terrain.width(), raster.width),
+                       sample(inside.z0 - z0, terrain.depth(), raster.height),
+                       sample(inside.x1 - x0, terrain.width(), raster.width),
+                       sample(inside.z1 - z0, terrain.depth(), raster.height)};
+    const Rect tiles = grid_cover(grown(samples, margin), digest_tile_shift);
+    return intersection(all_pixels(raster), {tiles.x0 * digest_tile_size, tiles.z0 * digest_tile_size,
+                                             tiles.x1 * digest_tile_size, tiles.z1 * digest_tile_size});
 }
 
 /// Rows are only as far apart as the window is wide. So each sample still has an address, and memory is
@@ -32,14 +35,16 @@ Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground, do
 Raster copy_of_window(const Raster& raster, const Rect& window) {
     const auto size = static_cast<std::ptrdiff_t>(size_of(raster.type));
     const std::ptrdiff_t row_bytes = window.width() * size;
-    const SampleBuffer memory(raster.height * row_bytes + raster.width * size);
-    memory.will_fill(window.z0 * row_bytes, window.depth() * row_bytes);
+    // An odd number of cache lines. Maps are near a power of two wide, and their rows would evict each other.
+    const std::ptrdiff_t pitch = (row_bytes + 63) / 64 * 64 | 64;
+    const SampleBuffer memory(raster.height * pitch + raster.width * size);
+    will_fill(memory.data() + window.z0 * pitch, window.depth() * pitch);
     std::uint8_t* const first = memory.data();
     constexpr std::int32_t rows_a_band = 64;
     for (std::int32_t row = window.z0; row < window.z1; ++row) {
         const std::uint8_t* const from =
             raster.first + row * raster.row_step + window.x0 * raster.column_step;
-        std::uint8_t* const to = first + row * row_bytes + window.x0 * size;
+        std::uint8_t* const to = first + row * pitch + window.x0 * size;
         if (raster.column_step == size) {
             std::memcpy(to, from, row_bytes);
         } else {
@@ -55,7 +60,7 @@ Raster copy_of_window(const Raster& raster, const Rect& window) {
     Raster copy = raster;
     copy.first = first;
     copy.column_step = size;
-    copy.row_step = row_bytes;
+    copy.row_step = pitch;
     copy.owner = memory.owner;
     return copy;
 }
@@ -66,8 +71,10 @@ void snapshot_maps(World& world, const Rect& ground, const Jobs& jobs) {
     // The ground was planned before it was known whether the heights have terraces to smooth.
     const Rect needed = grown(ground, world.terrain.terrace > 0 && !ground.empty() ? to_units(256) : 0);
     jobs.for_each(world.maps.size(), [&](std::size_t id) {
-        // Digests take whole tiles of 256 pixels, and under a lock those of the heights reach one further.
-        const double margin = id == heightmap_id && !world.direction.locks.empty() ? 520 : 262;
+        // Bounds on a map read up to a few of its smallest tiles further, and under a lock the digests of the
+        // heights reach a whole tile further.
+        const std::int32_t margin =
+            32 + (id == heightmap_id && !world.direction.locks.empty() ? digest_tile_size : 0);
         Raster& raster = world.maps[id].raster;
         if (is_mapped(raster.owner))
             raster = copy_of_window(raster, window_of(raster, world.terrain.bounds, needed, margin));
