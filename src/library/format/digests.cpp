@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "core/hash.h"
+#include "core/vectorised.h"
 #include "format/xxh3.h"
 #include "io/native.h"
 
@@ -74,24 +75,25 @@ void decode_row(const Raster& raster, const float* table, std::int32_t column, s
     }
 }
 
+/// Most of a painted map does. It may miss some samples that do.
+bool repeats_row_before(const Raster& raster, std::int32_t column, std::int32_t row, std::size_t count) {
+    const std::uint8_t* const bytes = raster.first + row * raster.row_step + column * raster.column_step;
+    const std::size_t size = (count - 1) * raster.column_step + size_of(raster.type);
+    return raster.column_step > 0 && std::memcmp(bytes, bytes - raster.row_step, size) == 0;
+}
+
 /// Digests neighbouring tiles of one row of tiles. It goes row by row across them all, as the
 /// samples lie in memory, and folds the hash of each row of a tile into its digest.
 void digest_strip(const Raster& raster, const float* table, std::int32_t side, std::span<TileDigest> tiles) {
     const std::int32_t top = tiles.front().z * side;
     std::array<float, digest_tile_size> buffer{};
     std::vector<std::uint64_t> row_hashes(tiles.size());
-    const std::size_t size = size_of(raster.type);
     for (std::int32_t row = top; row < std::min(top + side, raster.height); ++row) {
         for (TileDigest& tile : tiles) {
             const std::int32_t left = tile.x * side;
             const auto values = std::span(buffer).first(std::min(side, raster.width - left));
             std::uint64_t& hash = row_hashes[&tile - tiles.data()];
-            // Most of a painted map is like the row before.
-            const std::uint8_t* const bytes =
-                raster.first + row * raster.row_step + left * raster.column_step;
-            if (row == top || raster.column_step < 0 ||
-                std::memcmp(bytes, bytes - raster.row_step,
-                            (values.size() - 1) * raster.column_step + size) != 0) {
+            if (row == top || !repeats_row_before(raster, left, row, values.size())) {
                 with_sample_type(raster.type, [&](auto zero) {
                     decode_row<decltype(zero)>(raster, table, left, row, values);
                 });
@@ -133,21 +135,25 @@ std::uint64_t weighted_sum(const Raster& raster, const WeightedSamples& columns,
     const std::vector<float> table = value_table(raster);
     std::vector<std::uint64_t> sums((rows.weights.size() + band_rows - 1) / band_rows);
     jobs.for_each(sums.size(), [&](std::size_t band) {
-        std::vector<float> values(columns.weights.size());
-        for (std::size_t row = band * band_rows; row < std::min((band + 1) * band_rows, rows.weights.size());
-             ++row) {
-            with_sample_type(raster.type, [&](auto zero) {
-                decode_row<decltype(zero)>(raster, table.data(), columns.first,
-                                           rows.first + static_cast<std::int32_t>(row), values);
-            });
+        const std::size_t top = band * band_rows, bottom = std::min(top + band_rows, rows.weights.size());
+        for_each_run(columns.weights.size(), digest_tile_size, [&](std::size_t first, std::size_t count) {
+            const std::int32_t left = columns.first + static_cast<std::int32_t>(first);
+            std::array<float, digest_tile_size> values;
             std::uint64_t sum = 0;
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                // Round values differ only in their high bits, which a product would push out.
-                const auto bits = std::bit_cast<std::uint32_t>(values[i]);
-                sum += columns.weights[i] * (bits ^ bits >> 20);
+            for (std::size_t k = top; k < bottom; sums[band] += sum * rows.weights[k++]) {
+                const std::int32_t row = rows.first + static_cast<std::int32_t>(k);
+                if (k > top && repeats_row_before(raster, left, row, count)) continue;
+                with_sample_type(raster.type, [&](auto zero) {
+                    decode_row<decltype(zero)>(raster, table.data(), left, row, {values.data(), count});
+                });
+                sum = 0;
+                for (std::size_t i = 0; i < count; ++i) {
+                    // Round values differ only in their high bits, which a product would push out.
+                    const auto bits = std::bit_cast<std::uint32_t>(values[i]);
+                    sum += columns.weights[first + i] * (bits ^ bits >> 20);
+                }
             }
-            sums[band] += sum * rows.weights[row];
-        }
+        });
     });
     return std::accumulate(sums.begin(), sums.end(), std::uint64_t{0});
 }

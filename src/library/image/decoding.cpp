@@ -182,16 +182,17 @@ void decode_all(const Files& files, std::span<Decoding> decodings, const ReadOpt
     }
     if (refused && options.all_or_none) drop_large_decodings(decodings);
 
-    std::vector<std::pair<std::size_t, Decoding*>> whole;
+    std::vector<std::pair<std::int64_t, Decoding*>> whole;
     for (Decoding& decoding : decodings) {
         if (decodes_in_pieces(decoding)) {
             finish_decoding(files, decoding, options.jobs);
         } else if (decoding.file) {
             decoding.file->pixels = options.pixels;
-            whole.emplace_back(decoding.file->bytes.view.size(), &decoding);
+            const bool needs_unpacking = decoding.file->format != ImageFormat::raw && decoding.header;
+            whole.emplace_back(needs_unpacking ? decoding.header->decoded_bytes : 0, &decoding);
         }
     }
-    // The largest first, so that it does not run alone at the end.
+    // The slowest first, so that it does not run alone at the end.
     std::stable_sort(whole.begin(), whole.end(),
                      [](const auto& a, const auto& b) { return a.first > b.first; });
     options.jobs.for_each(whole.size(),

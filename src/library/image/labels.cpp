@@ -5,8 +5,11 @@
 #include "image/labels.h"
 
 #include <cstdlib>
+#include <string_view>
 #include <tuple>
 
+#include "core/buffer.h"
+#include "core/vectorised.h"
 #include "image/binary.h"
 
 namespace vegbake::impl {
@@ -106,6 +109,14 @@ private:
     }
 };
 
+/// Calls `visit` with the index of each.
+template <class Visit>
+void for_each_zero(ByteView flags, const Visit& visit) {
+    const std::string_view bytes(reinterpret_cast<const char*>(flags.data()), flags.size());
+    for (std::size_t at = bytes.find('\0'); at != std::string_view::npos; at = bytes.find('\0', at + 1))
+        visit(static_cast<std::int32_t>(at));
+}
+
 /// A block of the map and its surroundings, as far as the image goes.
 class Patch {
 public:
@@ -126,11 +137,9 @@ public:
     void label_row(Point start, std::span<std::uint8_t> labels) const {
         const std::size_t first = index(start);
         std::copy_n(&matches_[first], labels.size(), labels.data());
-        const auto solid = ByteView(solid_).subspan(first, labels.size());
-        for (auto soft = solid.begin(); (soft = std::find(soft, solid.end(), 0)) != solid.end(); ++soft) {
-            const auto along = static_cast<std::int32_t>(soft - solid.begin());
+        for_each_zero(ByteView(solid_).subspan(first, labels.size()), [&](std::int32_t along) {
             labels[along] = edge_label({start.x + along, start.z});
-        }
+        });
     }
 
 private:
@@ -143,37 +152,52 @@ private:
                       std::clamp(from.z + step.z * steps, area_.z0, area_.z1 - 1)});
     }
 
+    /// Takes each run of one colour at once.
     void match_colors() {
         std::vector<std::pair<std::uint32_t, std::uint8_t>> seen(4096, {~0U, 0});
-        for (auto run = colors_.begin(); run != colors_.end();) {
-            auto& known = seen[*run * 0x9e3779b1 >> 20];
-            if (known.first != *run)
-                known = {*run, *run == unpainted ? std::uint8_t{0} : swatches_.match(unpacked(*run))};
-            const auto end = std::find_if(run, colors_.end(),
-                                          [first = *run](std::uint32_t next) { return next != first; });
-            std::fill_n(matches_.begin() + (run - colors_.begin()), end - run, known.second);
-            run = end;
-        }
-    }
-
-    /// Most of a map is runs of one listed colour that the next row repeats, and those are solid.
-    void find_solids() {
-        for (std::int32_t z = area_.z0; z < area_.z1; ++z) {
-            for (std::int32_t x = area_.x0; x < area_.x1;) {
-                const std::size_t here = index({x, z});
-                const std::uint32_t* row = &colors_[here];
-                const std::int32_t room = z + 1 < area_.z1 && matches_[here] != 0 ? area_.x1 - x : 0;
-                std::int32_t run = 0;
-                while (run < room && row[run] == row[0] && row[run + area_.width()] == row[0]) ++run;
-                std::fill_n(&solid_[here], std::max(run, 1), run > 1 || is_solid({x, z}) ? 1 : 0);
-                x += std::max(run, 1);
+        std::array<std::uint32_t, 1024> lasts;
+        for_each_run(colors_.size(), lasts.size(), [&](std::size_t first, std::size_t count) {
+            const std::uint32_t* const colors = &colors_[first];
+            const std::size_t changes = list_where(
+                count - 1, lasts.data(), [colors](std::size_t i) { return colors[i] != colors[i + 1]; });
+            lasts[changes] = static_cast<std::uint32_t>(count - 1);
+            std::uint32_t from = 0;
+            for (const std::uint32_t last : std::span(lasts).first(changes + 1)) {
+                const std::uint32_t color = colors[last];
+                auto& known = seen[color * 0x9e3779b1 >> 20];
+                if (known.first != color)
+                    known = {color, color == unpainted ? std::uint8_t{0} : swatches_.match(unpacked(color))};
+                std::fill_n(&matches_[first + from], last + 1 - from, known.second);
+                from = last + 1;
             }
+        });
+    }
+
+    /// Most pixels lie in a square of four equal ones that match a region, and those are solid.
+    void find_solids() {
+        const auto width = static_cast<std::size_t>(area_.width());
+        // By the corner in the middle of each square, north and south of a row.
+        std::vector<std::uint8_t> north(width + 1), south(width + 1);
+        for (std::int32_t z = area_.z0; z < area_.z1; ++z, north.swap(south)) {
+            const std::size_t first = index({area_.x0, z});
+            std::fill(south.begin(), south.end(), 0);
+            fill_each(std::span(south).subspan(1, z + 1 < area_.z1 ? width - 1 : 0),
+                      [own = &colors_[first], matches = &matches_[first], width](std::size_t x) {
+                          const std::uint32_t differs = (own[x] ^ own[x + 1]) | (own[x] ^ own[x + width]) |
+                                                        (own[x] ^ own[x + width + 1]);
+                          return static_cast<std::uint8_t>(int{differs == 0} & int{matches[x] != 0});
+                      });
+            const std::span row(&solid_[first], width);
+            fill_each(row, [above = north.data(), below = south.data()](std::size_t x) {
+                return static_cast<std::uint8_t>(above[x] | above[x + 1] | below[x] | below[x + 1]);
+            });
+            for_each_zero(row, [&](std::int32_t x) { row[x] = is_well_inside({area_.x0 + x, z}) ? 1 : 0; });
         }
     }
 
-    /// In a square of four equal pixels, or, where there is noise, well inside its region.
-    /// An unlisted colour must be flat for longer, since the tail of a blur can be.
-    [[nodiscard]] bool is_solid(Point at) const {
+    /// Where there is noise, that makes it solid too. An unlisted colour must be flat all round, since the
+    /// tail of a blur can be over a square.
+    [[nodiscard]] bool is_well_inside(Point at) const {
         const std::size_t here = index(at);
         if (colors_[here] == unpainted) return true;
         const auto ringed = [&](const auto& values, std::int32_t radius) {
@@ -182,14 +206,6 @@ private:
             });
         };
         if (matches_[here] == 0) return ringed(colors_, 1) && ringed(colors_, 2);
-        for (const Point step : std::span(ray_steps).last(4)) {
-            if (!area_.contains({at.x + step.x, at.z + step.z})) continue;
-            const std::size_t beyond = here + step.z * area_.width();
-            if (colors_[here + step.x] == colors_[here] && colors_[beyond] == colors_[here] &&
-                colors_[beyond + step.x] == colors_[here]) {
-                return true;
-            }
-        }
         return ringed(matches_, ring_radius) && ringed(matches_, 2);
     }
 
@@ -298,8 +314,9 @@ private:
 
     const Swatches& swatches_;
     Rect area_;
-    std::vector<std::uint32_t> colors_;
-    std::vector<std::uint8_t> matches_, solid_;
+    Buffer<std::uint32_t> colors_;
+    Buffer<std::uint8_t> matches_;
+    std::vector<std::uint8_t> solid_;
 };
 
 void read_rgb(const std::array<Channel, 3>& rgb, std::int32_t x0, std::int32_t row,
@@ -308,9 +325,13 @@ void read_rgb(const std::array<Channel, 3>& rgb, std::int32_t x0, std::int32_t r
     if (rgb[0].samples.type == SampleType::u8 && rgb[0].full_scale == 255) {
         const std::uint8_t *red = start_of(0), *green = start_of(1), *blue = start_of(2);
         const std::ptrdiff_t step = rgb[0].samples.column_step;
-        for (std::ptrdiff_t x = 0; x < std::ssize(colors); ++x) {
-            colors[x] = red[x * step] << 16 | green[x * step] << 8 | blue[x * step];
+        if (step == 3 && green == red + 1 && blue == red + 2) {  // The usual layout, which vectorises.
+            return fill_each(colors, [red](std::size_t x) {
+                return static_cast<std::uint32_t>(red[3 * x] << 16 | red[3 * x + 1] << 8 | red[3 * x + 2]);
+            });
         }
+        for (std::ptrdiff_t x = 0; x < std::ssize(colors); ++x)
+            colors[x] = red[x * step] << 16 | green[x * step] << 8 | blue[x * step];
         return;
     }
     std::fill(colors.begin(), colors.end(), 0);
