@@ -232,6 +232,12 @@ const Locations& locations_in(FieldSampler& sampler, MapId map) {
 std::span<const double> map_values(FieldSampler& sampler, MapId map) {
     FieldSampler::State& state = sampler.state();
     return state.once(state.map_values[map], [&](std::span<double> out) {
+        // Most of a painted map is one value, and a compact batch there need not read it.
+        const Rect ground = sampler.bounds();
+        if (out.size() >= 16 && std::max(ground.width(), ground.depth()) <= 3 * cell_units) {
+            const Interval known = state.shared.extremes(map).values(box_of_points(ground));
+            if (known.exact()) return std::fill(out.begin(), out.end(), known.low);
+        }
         interpolate(state.shared.map(map), Surface::bilinear, locations_in(sampler, map), out);
     });
 }

@@ -112,7 +112,7 @@ public:
 
 private:
     using PagePointer = std::shared_ptr<const typename TilePages<Tile>::Page>;
-    static constexpr std::size_t count = 256;
+    static constexpr std::size_t count = 1024;
     struct Entry {
         TileKey key;
         PagePointer page;

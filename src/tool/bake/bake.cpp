@@ -14,8 +14,11 @@ namespace {
 /// Grows the area and writes its cells, and adds up their plants and funnels in `result`.
 void write_cells(const Forest& forest, const Header& header, const BakeOptions& options, Writer& writer,
                  BakeResult& result) {
-    Request request{
-        .area = options.area, .tallied = true, .workers = options.jobs.workers(), .cancel = options.cancel};
+    Request request{.area = options.area,
+                    .tallied = true,
+                    .workers = options.jobs.workers(),
+                    .cancel = options.cancel,
+                    .last = options.last};
     std::optional<Rebake> rebake;
     if (options.cache != nullptr) {
         rebake.emplace(forest, header, *options.cache, options.jobs);

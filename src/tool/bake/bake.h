@@ -29,6 +29,7 @@ struct BakeOptions {
     /// If set, only the tiles that it lacks are grown. The result is the same.
     CacheFolder* cache = nullptr;
     std::optional<std::uint64_t> map_files;  ///< See Header.
+    bool last = false;                       ///< See Request.
 };
 
 struct StageTime {

@@ -68,7 +68,8 @@ Schedule make_schedule(const Grower& grower) {
         }
     }
     // The next request may want the same blocks, but that is no use if only the last few would be left.
-    const bool all_fit =
+    const bool keeps_all =
+        !grower.request().last &&
         sown * bytes_a_candidate <= static_cast<double>(grower.state().caches->blocks.budget());
     const std::int32_t reach = to_units_up(grower.state().reach.metres);
     Schedule schedule;
@@ -77,7 +78,7 @@ Schedule make_schedule(const Grower& grower) {
         const Rect& patch = patches[index];
         std::optional<std::int32_t> passed;
         if (index == 0 || patch.z0 != patches[index - 1].z0) {
-            if (index > 0 && !all_fit) passed = patches[index - 1].z0 - reach;
+            if (index > 0 && !keeps_all) passed = patches[index - 1].z0 - reach;
             std::vector<Task> due;
             double candidates = 0;
             std::int32_t south = grower.state().budgeter.ground_for(patch).z1;

@@ -80,9 +80,15 @@ std::vector<Rect> Tiling::blocks_over(const Rect& area) const {
 }
 
 Rect Tiling::block_at(Point inside) const {
-    const Rect square = grid_square((inside.x - origin.x) >> shift, (inside.z - origin.z) >> shift, shift);
-    return intersection(
-        ground, {origin.x + square.x0, origin.z + square.z0, origin.x + square.x1, origin.z + square.z1});
+    const auto span = [&](std::int32_t place, std::int32_t first, std::int32_t end) {
+        const std::int32_t side = 1 << shift;
+        std::int32_t from = first + ((place - first) >> shift) * side;
+        if (from > first && end - from <= sliver) from -= side;
+        return std::pair(from, end - from - side <= sliver ? end : from + side);
+    };
+    const auto [x0, x1] = span(inside.x, origin.x, ground.x1);
+    const auto [z0, z1] = span(inside.z, origin.z, ground.z1);
+    return intersection(ground, {x0, z0, x1, z1});
 }
 
 std::vector<LayerTilings> tile_layers(const Setup& setup, const Request& request, const Rect& wanted) {
@@ -107,6 +113,7 @@ std::vector<LayerTilings> tile_layers(const Setup& setup, const Request& request
             ground = hull(ground, sight_of_fields(setup.by_species[id].dressing, layer, wanted));
         ground = intersection(ground, terrain);
         Tiling fitted{ground, corner_of_cell(ground), fitted_shift(layer, ground, request.workers)};
+        fitted.sliver = std::min(4 * layer.margin(), 1 << (fitted.shift - 1));
         Tiling shared{terrain, {}, shared_shift(layer)};
         if (request.store) {
             fitted = {ground, {}, std::max(fitted.shift, stored_tile_shift)};

@@ -20,6 +20,7 @@ struct Request {
     unsigned workers = 1;
     std::optional<std::size_t> only_layer;  ///< If set, no later layer is wanted.
     const std::atomic<bool>* cancel = nullptr;
+    bool last = false;  ///< No request follows, so a block is forgotten once this one has passed it.
 
     /// If set, it gives what `grow_layer` would for a block, with the losses in the last rectangle. Blocks
     /// are then made of stored tiles, and each patch is one.
@@ -31,6 +32,8 @@ struct Tiling {
     Rect ground;
     Point origin;  ///< A corner of a cell.
     int shift = cell_shift;
+    /// A last row or column up to this wide would be mostly margin, and joins the one before.
+    std::int32_t sliver = 0;
 
     /// The squares that meet `area`, row by row.
     [[nodiscard]] std::vector<Rect> blocks_over(const Rect& area) const;

@@ -112,7 +112,7 @@ LoadedWorld load_forest(const Arguments& arguments, BakeSession& session, std::o
 
 int run_bake_job(const Arguments& arguments, BakeSession& session) {
     Stopwatch stopwatch;
-    BakeOptions options{.jobs = jobs_from(arguments)};
+    BakeOptions options{.jobs = jobs_from(arguments), .last = !arguments.has("--watch")};
     std::optional<CacheFolder> cache;
     const LoadedWorld loaded = load_forest(arguments, session, cache, options.area);
     if (cache) options.cache = &*cache;

@@ -26,8 +26,9 @@ int run_bake(const Arguments& arguments) {
     if (arguments.has("--preview-species") && !arguments.has("--preview"))
         throw input_error("--preview-species needs a --preview to be drawn in");
     if (arguments.has("--watch")) return watch_and_bake(arguments);
-    BakeSession session;
-    return run_bake_job(arguments, session);
+    // Never freed: the system takes it back faster at the end than it could be taken apart.
+    static auto* const session = new BakeSession;
+    return run_bake_job(arguments, *session);
 }
 
 }  // namespace
