@@ -325,6 +325,37 @@ TEST_CASE("regions and shards share the squares that they cover whole") {
     CHECK(moor.rebake({"--shard", "0/40"}) == 0);
 }
 
+TEST_CASE("a species that keeps far apart is kept in few files, and still follows each edit") {
+    Moor moor;
+    const Words rules{
+        "--set",
+        R"(tiers=["rare", {"name": "canopy", "steps": 2}, "ground"])",
+        "--set",
+        "species.pine.tier=canopy",
+        "--set",
+        "species.palm.tier=canopy",
+        "--set",
+        R"(species.orchid={"tier": "rare", "density": 1, "radius": 25, "viability": {"soil": true}})"};
+    CHECK(moor.rebake(rules) == moor_squares);
+    CHECK(moor.cached_files().size() == moor_files + 3 * 2);  // Its squares are 1024 m.
+    CHECK(moor.rebake(rules) == 0);
+    for (const std::size_t x : {0, 200, 1250, 1848}) {
+        moor.paint(x, 50, 200, 0);
+        CHECK(moor.rebake(rules) > 0);
+    }
+}
+
+TEST_CASE("a file that is used is kept for another thirty days") {
+    const Moor moor;
+    moor.rebake();
+    const fs::file_time_type now = fs::file_time_type::clock::now();
+    for (const std::string& file : moor.cached_files())
+        fs::last_write_time(moor.path(file), now - std::chrono::hours(31 * 24));
+    CHECK(moor.rebake() == 0);
+    impl::CacheFolder(moor.path("the cache/moor"), moor.path("world.json")).prune();
+    CHECK(moor.cached_files().size() == moor_files);
+}
+
 TEST_CASE("damaged and missing tiles are made again and mended") {
     const Moor moor;
     moor.rebake();

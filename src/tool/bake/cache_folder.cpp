@@ -79,6 +79,7 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     const auto name = names_.find(key);
     if (name == names_.end()) return std::nullopt;
     const std::string path = path_of(name->second);
+    const bool is_only_version = versions_.count(hex_at(name->second, 0)) == 1;
     lock.unlock();
     std::optional<Bytes> file;
     try {
@@ -91,7 +92,11 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     const Seal seal = seal_of(content, key);
     if (!std::equal(seal.begin(), seal.end(), file->view.end() - sizeof(Seal))) return std::nullopt;
     std::error_code ignored;  // A cache that is only readable still serves.
-    fs::last_write_time(native::from_utf8(path), fs::file_time_type::clock::now(), ignored);
+    const fs::path marked = native::from_utf8(path);
+    const fs::file_time_type now = fs::file_time_type::clock::now();
+    // Marking it costs more than reading it, and for an only version the hour is near enough.
+    if (!is_only_version || fs::last_write_time(marked, ignored) < now - std::chrono::hours(1))
+        fs::last_write_time(marked, now, ignored);
     return Bytes{content, file->owner};
 }
 

@@ -15,8 +15,8 @@
 namespace vegbake::impl {
 namespace {
 
-Cell tile_at(Point place) {
-    return {place.x >> stored_tile_shift, place.z >> stored_tile_shift};
+Cell tile_at(Point place, int shift) {
+    return {place.x >> shift, place.z >> shift};
 }
 
 std::uint64_t derive_for(std::uint64_t key, const Rect& rect) {
@@ -46,15 +46,15 @@ Rect part_within(const Rect& rect, const Rect& area) {
     return intersection(rect, area).empty() ? Rect{} : intersection(rect, area);
 }
 
-std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown) {
+std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown, int shift) {
     std::map<Cell, GrownLayer> tiles;
     auto last = tiles.end();
     for (const Stem& stem : grown.stems) {
-        if (last == tiles.end() || last->first != tile_at(stem.at))
-            last = tiles.try_emplace(tile_at(stem.at)).first;
+        if (last == tiles.end() || last->first != tile_at(stem.at, shift))
+            last = tiles.try_emplace(tile_at(stem.at, shift)).first;
         last->second.stems.push_back(stem);
     }
-    for (const Loss& loss : grown.losses) tiles[tile_at(loss.at)].losses.push_back(loss);
+    for (const Loss& loss : grown.losses) tiles[tile_at(loss.at, shift)].losses.push_back(loss);
     return tiles;
 }
 
@@ -135,13 +135,14 @@ void Rebake::salvage(const Surroundings& around, std::size_t index, const Rect& 
     const Rect& tile = missing.tile;
     std::optional<StoredLayer> last =
         unpack_layer(cache_.read_latest(place_of(index, tile)).value_or(Bytes{}).view);
-    const Rect cells = grid_cover(tile, cell_shift);
+    const int shift = stored_shift(setup_.plan.layers[index]) - strips_shift;
+    const Rect parts = grid_cover(tile, shift);
     std::array<Rect, 2> changed;  // Of the columns, and of the rows.
     for (std::size_t i = 0; i < missing.stored.strips.size(); ++i) {
         const auto step = static_cast<std::int32_t>(i / 2);
-        const Rect cell = bounds_of({cells.x0 + step, cells.z0 + step});
-        const Rect strip = intersection(tile, i % 2 == 0 ? Rect{cell.x0, tile.z0, cell.x1, tile.z1}
-                                                         : Rect{tile.x0, cell.z0, tile.x1, cell.z1});
+        const Rect part = grid_square(parts.x0 + step, parts.z0 + step, shift);
+        const Rect strip = intersection(tile, i % 2 == 0 ? Rect{part.x0, tile.z0, part.x1, tile.z1}
+                                                         : Rect{tile.x0, part.z0, tile.x1, part.z1});
         if (strip.empty()) continue;
         const Lookup lookup = key_of_layer(around, index, strip, tallied);
         missing.stored.strips[i] = lookup.barren ? 1 : lookup.key.value_or(0);
@@ -156,10 +157,11 @@ void Rebake::salvage(const Surroundings& around, std::size_t index, const Rect& 
 
 GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rect& block,
                         const Rect& tallied) {
+    const int shift = stored_shift(setup_.plan.layers[index]);
     GrownLayer all;
     std::vector<Rect> gaps;
     std::map<Cell, Missing> missing;
-    for (const Rect& tile : Tiling{block, {}, stored_tile_shift}.blocks_over(block)) {
+    for (const Rect& tile : Tiling{block, {}, shift}.blocks_over(block)) {
         if (setup_.locks.hold_all(tile)) continue;
         const Lookup lookup = key_of_layer(around, index, tile, tallied);
         if (lookup.barren) continue;
@@ -168,13 +170,13 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
             append(all, kept->grown);
             continue;
         }
-        Missing& its = missing[tile_at({tile.x0, tile.z0})] = {tile, lookup.key, tile};
+        Missing& its = missing[tile_at({tile.x0, tile.z0}, shift)] = {tile, lookup.key, tile};
         if (lookup.key) salvage(around, index, tallied, its);
         if (!its.stale.empty()) gaps.push_back(its.stale);
     }
     for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
         for (auto& [cell, grown] :
-             cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}))) {
+             cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}), shift)) {
             const auto its = missing.find(cell);
             if (its == missing.end() || intersection(its->second.stale, gap) != its->second.stale) continue;
             // Gaps may overlap, and the first that holds a tile's stale ground serves it.
@@ -188,7 +190,8 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
         if (its.key) cache_.store(*its.key, place_of(index, its.tile), pack_layer(its.stored));
         append(all, its.stored.grown);
         const std::lock_guard lock(counting_);
-        if (!part_within(its.tile, tallied).empty()) grown_.insert(cell);
+        for (const Rect& square : Tiling{tallied, {}, stored_tile_shift}.blocks_over(its.tile))
+            grown_.insert(tile_at({square.x0, square.z0}, stored_tile_shift));
     }
     return all;
 }

@@ -4,7 +4,7 @@
 // can see. So a layer is grown again only where those really changed, and a tile is dressed again only where
 // its plants or their looks did.
 //
-// A layer's tile also holds a key for each of its rows and columns of cells. Where the tile's own key has
+// A layer's tile also holds a key for each of a few rows and columns of it. Where the tile's own key has
 // changed, its last version still serves for every cell whose row or column has the same key as it had.
 #pragma once
 

@@ -16,8 +16,11 @@ namespace vegbake::impl {
 /// Goes up with any change to these bytes.
 inline constexpr std::uint64_t stored_tile_layout = 4;
 
-/// The keys of a tile's columns and rows of cells, by turns. 0 stands for none.
-using StripKeys = std::array<std::uint64_t, 2 << (stored_tile_shift - cell_shift)>;
+/// A tile is cut into 2^this columns, and as many rows. Those of the smallest are one cell wide.
+inline constexpr int strips_shift = stored_tile_shift - cell_shift;
+
+/// The keys of its columns and rows, by turns. 0 stands for none.
+using StripKeys = std::array<std::uint64_t, 2 << strips_shift>;
 
 struct StoredLayer {
     StripKeys strips{};

@@ -68,6 +68,10 @@ Rect sight_of_fields(const Dependencies& reader, const Layer& layer, const Rect&
 
 }  // namespace
 
+int stored_shift(const Layer& layer) {
+    return std::max(stored_tile_shift, shared_shift(layer) - 1);
+}
+
 std::vector<Rect> Tiling::blocks_over(const Rect& area) const {
     const Rect inside = intersection(area, ground);
     if (inside.empty()) return {};

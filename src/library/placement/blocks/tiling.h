@@ -14,6 +14,9 @@ namespace vegbake::impl {
 /// A store keeps world-aligned tiles of 4 x 4 cells, or 256 m.
 inline constexpr int stored_tile_shift = cell_shift + 2;
 
+/// Those of a layer that looks further than that are larger, since one edit would reach them all.
+int stored_shift(const Layer& layer);
+
 struct Request {
     Rect area;
     bool tallied = false;  ///< Whether the losses in the area are wanted, beside its plants.
