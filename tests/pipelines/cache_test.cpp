@@ -345,6 +345,17 @@ TEST_CASE("a species that keeps far apart is kept in few files, and still follow
     }
 }
 
+TEST_CASE("a corner square that keeps its ground as the squares grow does not keep its plants") {
+    const Moor moor;
+    Words rules{"--set", "terrain.size=[2304, 2304]",
+                "--set", "terrain.origin=[0, 0]",
+                "--set", "fields.belt=x > 2260",
+                "--set", R"(species.yew={"density": 5, "radius": 1, "spacing": 2, "in": "belt"})"};
+    moor.rebake(rules);
+    rules.insert(rules.end(), {"--set", "species.yew.spacing=40", "--set", "fields.belt=x < 1600"});
+    CHECK(moor.rebake(rules) > 0);
+}
+
 TEST_CASE("a file that is used is kept for another thirty days") {
     const Moor moor;
     moor.rebake();

@@ -145,7 +145,7 @@ void Rebake::salvage(const Surroundings& around, std::size_t index, const Rect& 
                                                          : Rect{tile.x0, part.z0, tile.x1, part.z1});
         if (strip.empty()) continue;
         const Lookup lookup = key_of_layer(around, index, strip, tallied);
-        missing.stored.strips[i] = lookup.barren ? 1 : lookup.key.value_or(0);
+        missing.stored.strips[i] = lookup.barren ? derive_for(1, strip) : lookup.key.value_or(0);
         if (!last || last->strips[i] == 0 || last->strips[i] != missing.stored.strips[i])
             changed[i % 2] = hull(changed[i % 2], strip);
     }
@@ -174,6 +174,11 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
         if (lookup.key) salvage(around, index, tallied, its);
         if (!its.stale.empty()) gaps.push_back(its.stale);
     }
+    for (const Rect& gap : gaps) {
+        const std::lock_guard lock(counting_);
+        for (const Rect& square : Tiling{tallied, {}, stored_tile_shift}.blocks_over(gap))
+            grown_.insert(tile_at({square.x0, square.z0}, stored_tile_shift));
+    }
     for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
         for (auto& [cell, grown] :
              cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}), shift)) {
@@ -189,9 +194,6 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
     for (const auto& [cell, its] : missing) {
         if (its.key) cache_.store(*its.key, place_of(index, its.tile), pack_layer(its.stored));
         append(all, its.stored.grown);
-        const std::lock_guard lock(counting_);
-        for (const Rect& square : Tiling{tallied, {}, stored_tile_shift}.blocks_over(its.tile))
-            grown_.insert(tile_at({square.x0, square.z0}, stored_tile_shift));
     }
     return all;
 }

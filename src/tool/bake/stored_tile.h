@@ -14,7 +14,7 @@
 namespace vegbake::impl {
 
 /// Goes up with any change to these bytes.
-inline constexpr std::uint64_t stored_tile_layout = 4;
+inline constexpr std::uint64_t stored_tile_layout = 5;
 
 /// A tile is cut into 2^this columns, and as many rows. Those of the smallest are one cell wide.
 inline constexpr int strips_shift = stored_tile_shift - cell_shift;
