@@ -25,10 +25,10 @@ endfunction()
 
 # Copies every shared library that the program needs, but for the C library, which must match its loader.
 function(bundle_libraries)
-  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${root}/bin/vegbake" RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|mvec|dl|rt|pthread|resolv)\\.so")
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${root}/bin/vegbake" LIBRARIES ${CPACK_VEGBAKE_LOADED}
+       RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|mvec|dl|rt|pthread|resolv)\\.so")
   file(MAKE_DIRECTORY "${root}/lib/vegbake")
-  foreach(library IN LISTS libraries)
+  foreach(library IN LISTS libraries CPACK_VEGBAKE_LOADED)
     get_filename_component(name "${library}" NAME)
     file(COPY_FILE "${library}" "${root}/lib/vegbake/${name}")
     copy_licence("${library}" "${root}/share/doc/vegbake/bundled")

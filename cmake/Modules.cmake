@@ -74,13 +74,27 @@ endfunction()
 
 include(VegbakeLibraries)
 
-# vegbake_link(module library header word [OPTION name] [QUIET])
+# The name by which Linux's loader finds a library in the system's own folders. Empty for any other.
+function(vegbake_soname library out)
+  set(file "${vegbake_${library}_LIBRARY}")
+  cmake_path(GET file PARENT_PATH folder)
+  set(${out} "" PARENT_SCOPE)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_OBJDUMP AND folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${file} OUTPUT_VARIABLE headers)
+    if(headers MATCHES "SONAME +([^\n]+)")
+      set(${out} ${CMAKE_MATCH_1} PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+# vegbake_link(module library header word [OPTION name] [QUIET] [ON_DEMAND])
 #
 # Links a library whose header has `word`, which stands for a recent enough version. With OPTION, the
 # module does without it if VEGBAKE_<name> is off or it is missing, and VEGBAKE_HAS_<name> is 1 or 0.
-# The global property VEGBAKE_LIBRARIES lists those that were linked.
+# With ON_DEMAND, one that has a soname is left for the module to load, as VEGBAKE_SONAME_<library>.
+# The global property VEGBAKE_LIBRARIES lists those that were linked, and VEGBAKE_LOADED the others' files.
 function(vegbake_link module library header word)
-  cmake_parse_arguments(PARSE_ARGV 4 arg "QUIET" "OPTION" "")
+  cmake_parse_arguments(PARSE_ARGV 4 arg "QUIET;ON_DEMAND" "OPTION" "")
   set(found "")
   if(NOT arg_OPTION OR VEGBAKE_${arg_OPTION})
     find_path(vegbake_${library}_INCLUDE_DIR ${header} PATH_SUFFIXES ${library} lib${library})
@@ -93,8 +107,16 @@ function(vegbake_link module library header word)
     if(TARGET vegbake::${library})
       set(found ON)
       target_include_directories(vegbake_${module} SYSTEM PRIVATE ${vegbake_${library}_INCLUDE_DIR})
-      target_link_libraries(vegbake_${module} PRIVATE vegbake::${library})
-      set_property(GLOBAL APPEND PROPERTY VEGBAKE_LIBRARIES ${library})
+      vegbake_soname(${library} soname)
+      if(arg_ON_DEMAND AND soname)
+        target_compile_definitions(vegbake_${module} PRIVATE VEGBAKE_SONAME_${library}="${soname}")
+        target_link_libraries(vegbake_${module} PRIVATE ${CMAKE_DL_LIBS})
+        cmake_path(REPLACE_FILENAME vegbake_${library}_LIBRARY ${soname} OUTPUT_VARIABLE file)
+        set_property(GLOBAL APPEND PROPERTY VEGBAKE_LOADED ${file})
+      else()
+        target_link_libraries(vegbake_${module} PRIVATE vegbake::${library})
+        set_property(GLOBAL APPEND PROPERTY VEGBAKE_LIBRARIES ${library})
+      endif()
     elseif(NOT arg_OPTION)
       message(FATAL_ERROR "vegbake needs a recent lib${library}, with its header ${header}")
     elseif(NOT arg_QUIET)

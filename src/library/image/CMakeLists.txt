@@ -27,9 +27,10 @@ vegbake_link(image tiff tiffio.h TIFFClientOpenExt OPTION TIFF)  # From version 
 if(NOT TARGET vegbake::tiff)
   set(VEGBAKE_GEOTIFF OFF)
 endif()
-vegbake_link(image geotiff geo_normalize.h GTIFGetDefn OPTION GEOTIFF)
+# Few worlds need these two, and loading them with all that they need takes longer than a small bake.
+vegbake_link(image geotiff geo_normalize.h GTIFGetDefn OPTION GEOTIFF ON_DEMAND)
 if(TARGET vegbake::geotiff)
-  vegbake_link(image proj proj.h proj_create_from_database)
+  vegbake_link(image proj proj.h proj_create_from_database ON_DEMAND)
 endif()
 
 # Whoever uses the module may ask what it reads.

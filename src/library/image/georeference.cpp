@@ -14,6 +14,9 @@
 #include <geotiff.h>
 #include <proj.h>
 #endif
+#if defined(VEGBAKE_SONAME_geotiff) || defined(VEGBAKE_SONAME_proj)
+#include <dlfcn.h>
+#endif
 
 namespace vegbake::impl {
 namespace {
@@ -46,34 +49,57 @@ double metres_between(Vec2 from, Vec2 to) {
 
 #if VEGBAKE_HAS_GEOTIFF
 
+#if defined(VEGBAKE_SONAME_geotiff) || defined(VEGBAKE_SONAME_proj)
+/// Loads the library, which then stays.
+void* function_in(const char* library, const char* name) {
+    void* const loaded = dlopen(library, RTLD_LAZY);
+    void* const function = loaded != nullptr ? dlsym(loaded, name) : nullptr;
+    if (function == nullptr)
+        throw input_error("names a coordinate system, which needs the library {}: {}", library, dlerror());
+    return function;
+}
+#endif
+
+#ifdef VEGBAKE_SONAME_geotiff
+#define IN_GEOTIFF(name) reinterpret_cast<decltype(&(name))>(function_in(VEGBAKE_SONAME_geotiff, #name))
+#else
+#define IN_GEOTIFF(name) name
+#endif
+#ifdef VEGBAKE_SONAME_proj
+#define IN_PROJ(name) reinterpret_cast<decltype(&(name))>(function_in(VEGBAKE_SONAME_proj, #name))
+#else
+#define IN_PROJ(name) name
+#endif
+
 /// A file's keys, as libgeotiff and PROJ understand them. Neither library prints or uses the network.
 class CoordinateSystem {
 public:
     explicit CoordinateSystem(const GeoKeys& keys) : keys_(keys) {
         if (!context_ || !file_) throw std::bad_alloc();
-        proj_log_func(context_.get(), nullptr, [](void*, int, const char*) {});
-        proj_context_set_enable_network(context_.get(), 0);
-        GTIFAttachPROJContext(file_.get(), context_.get());
+        IN_PROJ(proj_log_func)(context_.get(), nullptr, [](void*, int, const char*) {});
+        IN_PROJ(proj_context_set_enable_network)(context_.get(), 0);
+        IN_GEOTIFF(GTIFAttachPROJContext)(file_.get(), context_.get());
         for (const auto& [key, code] : keys.codes)
-            GTIFKeySet(file_.get(), static_cast<geokey_t>(key), TYPE_SHORT, 1, int{code});
+            IN_GEOTIFF(GTIFKeySet)(file_.get(), static_cast<geokey_t>(key), TYPE_SHORT, 1, int{code});
         for (const auto& [key, number] : keys.numbers)
-            GTIFKeySet(file_.get(), static_cast<geokey_t>(key), TYPE_DOUBLE, 1, number);
-        defined_ = GTIFGetDefn(file_.get(), &definition_) != 0;
+            IN_GEOTIFF(GTIFKeySet)(file_.get(), static_cast<geokey_t>(key), TYPE_DOUBLE, 1, number);
+        defined_ = IN_GEOTIFF(GTIFGetDefn)(file_.get(), &definition_) != 0;
     }
 
     [[nodiscard]] GeoUnits units() const {
         GeoUnits units;
         if (defined_ && definition_.UOMLengthInMeters > 0) units.length = definition_.UOMLengthInMeters;
-        if (const Object flat = from_wkt(0); flat && proj_get_type(flat.get()) == PJ_TYPE_PROJECTED_CRS)
+        if (const Object flat = from_wkt(0);
+            flat && IN_PROJ(proj_get_type)(flat.get()) == PJ_TYPE_PROJECTED_CRS)
             units.length = unit_of(flat).value_or(1);
         if (const Object vertical =
                 keys_.wkt.empty() ? from_database(epsg_code(keys_, VerticalCSTypeGeoKey)) : from_wkt(1);
-            vertical && proj_get_type(vertical.get()) == PJ_TYPE_VERTICAL_CRS) {
+            vertical && IN_PROJ(proj_get_type)(vertical.get()) == PJ_TYPE_VERTICAL_CRS) {
             units.height = unit_of(vertical);
         }
         double metres = 0;
         if (const int unit = epsg_code(keys_, VerticalUnitsGeoKey);
-            unit != 0 && GTIFGetUOMLengthInfoEx(context_.get(), unit, nullptr, &metres) != 0) {
+            unit != 0 && IN_GEOTIFF(GTIFGetUOMLengthInfoEx)(context_.get(), unit, nullptr, &metres) != 0) {
             units.height = std::copysign(metres, units.height.value_or(1));
         }
         return units;
@@ -83,34 +109,37 @@ public:
         PJ_CONTEXT* const context = context_.get();
         Object system = keys_.wkt.empty() ? from_database(system_code(keys_)) : from_wkt(0);
         if (!system && defined_) {
-            const std::unique_ptr<char, decltype(&GTIFFreeMemory)> text(GTIFGetProj4Defn(&definition_),
-                                                                        GTIFFreeMemory);
-            if (text) system.reset(proj_create(context, fmt::format("{} +type=crs", text.get()).c_str()));
+            const std::unique_ptr<char, decltype(&GTIFFreeMemory)> text(
+                IN_GEOTIFF(GTIFGetProj4Defn)(&definition_), IN_GEOTIFF(GTIFFreeMemory));
+            if (text)
+                system.reset(IN_PROJ(proj_create)(context, fmt::format("{} +type=crs", text.get()).c_str()));
         }
         if (!system) return {};
-        const Object globe(proj_crs_get_geodetic_crs(context, system.get()));
+        const Object globe(IN_PROJ(proj_crs_get_geodetic_crs)(context, system.get()));
         if (!globe) return {};
         const Object step(
-            proj_create_crs_to_crs_from_pj(context, system.get(), globe.get(), nullptr, nullptr));
-        const Object east_first(step ? proj_normalize_for_visualization(context, step.get()) : nullptr);
+            IN_PROJ(proj_create_crs_to_crs_from_pj)(context, system.get(), globe.get(), nullptr, nullptr));
+        const Object east_first(step ? IN_PROJ(proj_normalize_for_visualization)(context, step.get())
+                                     : nullptr);
         if (!east_first) return {};
-        const PJ_COORD found = proj_trans(east_first.get(), PJ_FWD, proj_coord(place.x, place.z, 0, 0));
+        const PJ_COORD found =
+            IN_PROJ(proj_trans)(east_first.get(), PJ_FWD, IN_PROJ(proj_coord)(place.x, place.z, 0, 0));
         if (!(std::abs(found.xy.x) <= 360 && std::abs(found.xy.y) <= 90)) return {};
         return Vec2{found.xy.x, found.xy.y};
     }
 
 private:
     struct Destroy {
-        void operator()(PJ* object) const { proj_destroy(object); }
-        void operator()(PJ_CONTEXT* context) const { proj_context_destroy(context); }
-        void operator()(GTIF* file) const { GTIFFree(file); }
+        void operator()(PJ* object) const { IN_PROJ(proj_destroy)(object); }
+        void operator()(PJ_CONTEXT* context) const { IN_PROJ(proj_context_destroy)(context); }
+        void operator()(GTIF* file) const { IN_GEOTIFF(GTIFFree)(file); }
     };
     using Object = std::unique_ptr<PJ, Destroy>;
 
     [[nodiscard]] Object from_database(int code) const {
         if (code == 0) return {};
-        return Object(proj_create_from_database(context_.get(), "EPSG", std::to_string(code).c_str(),
-                                                PJ_CATEGORY_CRS, 0, nullptr));
+        return Object(IN_PROJ(proj_create_from_database)(context_.get(), "EPSG", std::to_string(code).c_str(),
+                                                         PJ_CATEGORY_CRS, 0, nullptr));
     }
 
     /// Part 0 is the horizontal system, and part 1 the vertical one.
@@ -118,14 +147,15 @@ private:
         if (keys_.wkt.empty()) return {};
         PJ_CONTEXT* const context = context_.get();
         const std::array<const char*, 2> lenient{"STRICT=NO", nullptr};
-        Object system(proj_create_from_wkt(context, keys_.wkt.c_str(), lenient.data(), nullptr, nullptr));
-        const auto is = [&](PJ_TYPE type) { return system && proj_get_type(system.get()) == type; };
+        Object system(
+            IN_PROJ(proj_create_from_wkt)(context, keys_.wkt.c_str(), lenient.data(), nullptr, nullptr));
+        const auto is = [&](PJ_TYPE type) { return system && IN_PROJ(proj_get_type)(system.get()) == type; };
         if (is(PJ_TYPE_COMPOUND_CRS)) {
-            system.reset(proj_crs_get_sub_crs(context, system.get(), part));
+            system.reset(IN_PROJ(proj_crs_get_sub_crs)(context, system.get(), part));
         } else if (part > 0) {
             return {};
         }
-        if (is(PJ_TYPE_BOUND_CRS)) system.reset(proj_get_source_crs(context, system.get()));
+        if (is(PJ_TYPE_BOUND_CRS)) system.reset(IN_PROJ(proj_get_source_crs)(context, system.get()));
         return system;
     }
 
@@ -133,17 +163,17 @@ private:
     [[nodiscard]] std::optional<double> unit_of(const Object& system) const {
         double metres = 0;
         const char* direction = "up";
-        const Object axes(proj_crs_get_coordinate_system(context_.get(), system.get()));
-        if (!axes || proj_cs_get_axis_info(context_.get(), axes.get(), 0, nullptr, nullptr, &direction,
-                                           &metres, nullptr, nullptr, nullptr) == 0) {
+        const Object axes(IN_PROJ(proj_crs_get_coordinate_system)(context_.get(), system.get()));
+        if (!axes || IN_PROJ(proj_cs_get_axis_info)(context_.get(), axes.get(), 0, nullptr, nullptr,
+                                                    &direction, &metres, nullptr, nullptr, nullptr) == 0) {
             return {};
         }
         return std::string_view(direction) == "down" ? -metres : metres;
     }
 
     const GeoKeys& keys_;
-    std::unique_ptr<PJ_CONTEXT, Destroy> context_{proj_context_create()};
-    std::unique_ptr<GTIF, Destroy> file_{GTIFNewEx(nullptr, nullptr, nullptr)};
+    std::unique_ptr<PJ_CONTEXT, Destroy> context_{IN_PROJ(proj_context_create)()};
+    std::unique_ptr<GTIF, Destroy> file_{IN_GEOTIFF(GTIFNewEx)(nullptr, nullptr, nullptr)};
     GTIFDefn definition_{};
     bool defined_ = false;
 };
