@@ -73,8 +73,7 @@ public:
         const std::lock_guard lock(held.computing_);
         if (!held.tile_) {
             held.tile_ = std::make_shared<const Tile>(compute());
-            const std::lock_guard charging(mutex_);
-            if (!held.forgotten_) charge(held, held.tile_->bytes());
+            add_bytes(held, held.tile_->bytes());
         }
         return held.tile_;
     }
@@ -98,10 +97,10 @@ public:
         }
     }
 
-    /// For a tile that has grown since it was computed.
-    void add_bytes(const Key& key, std::size_t bytes) {
+    /// Also for a tile that has grown since it was computed.
+    void add_bytes(Entry& held, std::size_t bytes) {
         const std::lock_guard lock(mutex_);
-        if (const auto found = entries_.find(key); found != entries_.end()) charge(*found->second, bytes);
+        if (!held.forgotten_) charge(held, bytes);
     }
 
 private:

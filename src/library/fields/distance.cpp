@@ -37,6 +37,10 @@ const RimDetail& rim_detail(int shift) {
     return spacing_of(shift) >= 16 * rough_rim.snap ? rough_rim : fine_rim;
 }
 
+constexpr float least_of(float a, float b) {
+    return a < b ? a : b;
+}
+
 /// Each node's squared distance from the nearest point, in spacings. Rows are worked on `width` nodes wide.
 template <int width>
 GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> points, float cap) {
@@ -44,19 +48,31 @@ GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> p
     const auto last_node = static_cast<std::int32_t>(nodes.width() - 1);
     vectorised([&rows, points, cap, last_node] {
         for (NodeRow& row : std::span(rows).first(last_node + 1)) row.fill(cap * cap);
-        for (const auto& point : points) {
-            const float x = point[0], z = point[1];
-            std::array<float, width> across;
-            for (int i = 0; i < width; ++i)
-                across[i] = (static_cast<float>(i) - x) * (static_cast<float>(i) - x);
-            const float aside = std::max({-x, x - static_cast<float>(last_node), 0.0F}),
-                        reach = std::sqrt(std::max(cap * cap - aside * aside, 0.0F)) + 0.5F;
-            const std::int32_t last = std::min(floor_to_int(z + reach), last_node);
-            for (std::int32_t row = std::max(ceil_to_int(z - reach), 0); row <= last; ++row) {
-                const float down = (static_cast<float>(row) - z) * (static_cast<float>(row) - z);
+        // Points that follow one another lie near each other, and so share a pass over the rows.
+        constexpr std::size_t together = 4;
+        for (std::size_t first = 0; first < points.size(); first += together) {
+            std::array<std::array<float, width>, together> across;
+            std::array<float, together> zs;
+            float north = 1e9F, south = -1e9F;
+            for (std::size_t k = 0; k < together; ++k) {
+                const auto [x, z] = points[std::min(first + k, points.size() - 1)];
+                for (int i = 0; i < width; ++i)
+                    across[k][i] = (static_cast<float>(i) - x) * (static_cast<float>(i) - x);
+                const float aside = std::max({-x, x - static_cast<float>(last_node), 0.0F}),
+                            reach = std::sqrt(std::max(cap * cap - aside * aside, 0.0F)) + 0.5F;
+                zs[k] = z;
+                north = std::min(north, z - reach);
+                south = std::max(south, z + reach);
+            }
+            const std::int32_t last = std::min(floor_to_int(south), last_node);
+            for (std::int32_t row = std::max(ceil_to_int(north), 0); row <= last; ++row) {
+                std::array<float, together> down;
+                for (std::size_t k = 0; k < together; ++k)
+                    down[k] = (static_cast<float>(row) - zs[k]) * (static_cast<float>(row) - zs[k]);
                 for (int i = 0; i < width; ++i) {
-                    const float squared = across[i] + down;
-                    rows[row][i] = squared < rows[row][i] ? squared : rows[row][i];
+                    const float squared = least_of(least_of(across[0][i] + down[0], across[1][i] + down[1]),
+                                                   least_of(across[2][i] + down[2], across[3][i] + down[3]));
+                    rows[row][i] = least_of(squared, rows[row][i]);
                 }
             }
         }

@@ -27,11 +27,16 @@ void sample_bins(FieldSampler& sampler, std::uint64_t grid, const Make& make, co
                                           [&] { return make(grid_square(x, z, CapsuleTile::shift)); });
     };
     TileViews<const CapsuleTile*> tiles(CapsuleTile::shift);
-    for (std::size_t i = 0; i < out.size(); ++i) {
-        const Point point = state.points[i];
-        const CapsuleTile& tile = *tiles.at(point, open);
-        out[i] = value(tile, tile.bin_at(point), to_metres(point));
-    }
+    // Scattered bins are seldom in the cache, and many are fetched faster together than one by one.
+    for_each_run(out.size(), run_length, [&](std::size_t first, std::size_t count) {
+        const Point* const points = &state.points[first];
+        std::array<const CapsuleTile*, run_length> homes;
+        std::array<const CapsuleTile::Bin*, run_length> bins;
+        for (std::size_t i = 0; i < count; ++i) prefetch(homes[i] = tiles.at(points[i], open));
+        for (std::size_t i = 0; i < count; ++i) prefetch(bins[i] = &homes[i]->bin_at(points[i]));
+        for (std::size_t i = 0; i < count; ++i)
+            out[first + i] = value(*homes[i], *bins[i], to_metres(points[i]));
+    });
 }
 
 double nearest_in_bin(const CapsuleTile& tile, const CapsuleTile::Bin& bin, Vec2 place, double limit) {

@@ -33,6 +33,7 @@ public:
     private:
         friend TilePages;
         struct Content {
+            typename TileCache<Page>::Entry* entry = nullptr;
             std::atomic<std::uint64_t> ready{0};
             std::array<Tile, 64> tiles;
             std::mutex mutex;
@@ -47,7 +48,13 @@ public:
     static constexpr TileKey page_key(const TileKey& key) { return {key.grid, key.x >> 3, key.z >> 3}; }
 
     std::shared_ptr<const Page> page_of(const TileKey& key) {
-        return pages_.get(page_key(key), [] { return Page(); });
+        const auto entry = pages_.entry(page_key(key));
+        const auto blank = [&] {
+            Page page;
+            page.content_->entry = entry.get();
+            return page;
+        };
+        return {entry, pages_.tile_of(*entry, blank).get()};
     }
 
     /// `compute` may get other tiles, provided that none of them needs this one.
@@ -90,7 +97,7 @@ private:
         }
         finish(bit);
         if (const std::size_t bytes = content.tiles[slot].bytes(); bytes > 0)
-            pages_.add_bytes(page_key(key), bytes);
+            pages_.add_bytes(*content.entry, bytes);
     }
 
     TileCache<Page> pages_;

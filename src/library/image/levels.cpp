@@ -89,12 +89,12 @@ double to_three_digits(double metres) {
 
 double terrace_of(std::int32_t width, std::int32_t height,
                   const std::function<HeightPatch(const Rect&)>& heights) {
-    constexpr std::int32_t half_side = 128;
+    constexpr std::int32_t half_side = 128, one_patch = 2 * half_side + 1;
     HeightChanges changes;
     // The middle nearly always tells.
     for (const std::int32_t down : {3, 1, 5}) {
         for (const std::int32_t across : {3, 1, 5}) {
-            if ((across != 3 && width <= 2 * half_side) || (down != 3 && height <= 2 * half_side)) continue;
+            if ((across != 3 && width <= one_patch) || (down != 3 && height <= one_patch)) continue;
             const Point middle{width * across / 6, height * down / 6};
             const auto [raster, area] = heights(intersection(
                 grown({middle.x, middle.z, middle.x, middle.z}, half_side), {0, 0, width, height}));

@@ -220,7 +220,8 @@ void plan_remains(Plan& plan) {
     for (SpeciesPlan& species : plan.species) {
         const std::optional<Remains>& remains = species.rules->remains;
         if (!remains) continue;
-        const SpeciesPlan& source = plan.species[remains->of];
+        SpeciesPlan& source = plan.species[remains->of];
+        source.has_remains = true;
         if (!source.ageing) {
             throw input_error(R"({}.remains.of: no plant of "{}" dies; give that species "cohorts")",
                               species.rules->where, source.rules->name);

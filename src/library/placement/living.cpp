@@ -74,11 +74,7 @@ void sow_in_place(const Surroundings& around, const SpeciesPlan& species, const 
     if (rules.parent) {
         for (const Child& child : sow_children(around, species, area)) out.push_back(child.candidate);
     } else if (rules.remains) {
-        const SpeciesPlan& source = setup.plan.species[rules.remains->of];
-        FieldSampler sampler(setup.fields, around, source.rules->tier);
-        Tally unseen;
-        Buffer<Candidate> survivors;
-        sow_remains(species, sow_and_thin(sampler, setup.plan, source, area, unseen, survivors), out);
+        sow_remains(species, around.dead(rules.remains->of, area), out);
     } else if (const auto* grid =
                    rules.pattern ? std::get_if<Pattern::Grid>(&rules.pattern->layout) : nullptr) {
         FieldBounder bounder(setup.fields);
@@ -91,6 +87,14 @@ void sow_in_place(const Surroundings& around, const SpeciesPlan& species, const 
 }
 
 }  // namespace
+
+Buffer<Candidate> Surroundings::dead(SpeciesId species, const Rect& area) const {
+    const SpeciesPlan& source = setup.plan.species[species];
+    FieldSampler sampler(setup.fields, *this, source.rules->tier);
+    Tally unseen;
+    Buffer<Candidate> survivors;
+    return sow_and_thin(sampler, setup.plan, source, area, unseen, survivors);
+}
 
 Buffer<Candidate> find_living(const Surroundings& around, const Plan& plan, const Layer& layer,
                               const Rect& area, Tally& tally) {
@@ -108,7 +112,9 @@ Buffer<Candidate> find_living(const Surroundings& around, const Plan& plan, cons
                 .score_and_grow(candidates, first, rules.remains ? Scorer::Ages::known : Scorer::Ages::draw,
                                 tally);
         } else if (species.ageing) {
-            sow_and_thin(sampler, plan, species, area, tally, candidates);
+            Buffer<Candidate> dead = sow_and_thin(sampler, plan, species, area, tally, candidates);
+            if (species.has_remains && &plan == &around.setup.plan)
+                around.keep_dead(id, area, std::move(dead));
         } else {
             by_density.push_back(&species);
         }

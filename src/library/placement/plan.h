@@ -93,6 +93,7 @@ struct SpeciesPlan {
     double furthest_throw = 0;  ///< By a grove, or by a pattern's jitter.
 
     std::shared_ptr<const struct Ageing> ageing;  ///< Set for a species with `cohorts`: see deaths.h.
+    bool has_remains = false;                     ///< Whether another species is made of its dead.
     std::int32_t death_reach = 0;                 ///< How far round a candidate others decide who dies.
 
     [[nodiscard]] std::uint64_t key_for(Purpose purpose) const;

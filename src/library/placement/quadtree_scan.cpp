@@ -93,6 +93,7 @@ private:
         std::array<std::int32_t, chunk_size> row, column, width;
         std::array<std::uint32_t, chunk_size> place;
         std::int32_t depth, radius;  ///< The most of any.
+        Rect all;
     };
 
     /// For a few rows of each window: the first slot, and which of the eight from there the query meets.
@@ -211,6 +212,7 @@ private:
                     const Take& take, const TakeFar& take_far) const {
         Windows windows;
         find_windows(level, queries, windows);
+        if (is_empty(level, windows.all)) return;
         if (!fits_lanes(level, windows) || windows.depth > level.rows + most_rows)
             return scan_far(level, queries, take_far);
         for (std::int32_t down = 0; down < windows.depth;) {
@@ -296,7 +298,7 @@ private:
 
     void find_windows(const Quadtree::Level& level, std::span<const Circle> queries, Windows& windows) const {
         vectorised([level, queries, &windows, origin = tree_.origin_] {
-            std::int32_t depth = 0, radius = 0;
+            std::int32_t depth = 0, radius = 0, x0 = INT32_MAX, z0 = INT32_MAX, x1 = 0, z1 = 0;
             for (std::size_t i = 0; i < queries.size(); ++i) {
                 const Circle query{queries[i].x, queries[i].z, queries[i].radius, 0};
                 const Rect boxes = level.under(query, origin);
@@ -306,10 +308,25 @@ private:
                 windows.place[i] = short_place(query.x, query.z);
                 depth = boxes.z1 - boxes.z0 > depth ? boxes.z1 - boxes.z0 : depth;
                 radius = query.radius > radius ? query.radius : radius;
+                x0 = boxes.x0 < x0 ? boxes.x0 : x0;
+                z0 = boxes.z0 < z0 ? boxes.z0 : z0;
+                x1 = boxes.x1 > x1 ? boxes.x1 : x1;
+                z1 = boxes.z1 > z1 ? boxes.z1 : z1;
             }
+            windows.all = {x0, z0, x1, z1};
             windows.depth = depth;
             windows.radius = radius;
         });
+    }
+
+    /// A chunk's queries lie near each other, and many levels hold only a few large plants, or none round
+    /// there.
+    [[nodiscard]] bool is_empty(const Quadtree::Level& level, const Rect& boxes) const {
+        for (std::int32_t z = std::max(boxes.z0, 0); z < std::min(boxes.z1, level.rows); ++z) {
+            const std::uint32_t* row = &tree_.starts_[level.first + z * level.columns];
+            if (row[boxes.x0] < row[boxes.x1]) return false;
+        }
+        return true;
     }
 
     /// Whether no circle in a window is so far off that its short place could pass for a near one, and no

@@ -46,15 +46,15 @@ struct SowingSquare {
     void read_stream(double share, double limit, const Take& take) const {
         if (limit <= 0) return;
         const double* const gaps = arrival_gaps().data();
-        const double step = 1 / share, end = limit * (1 + 0x1p-22);  // A float may round down into the limit.
+        const double step = 1 / share;
         double time = 0;
         for (std::uint64_t k = 0;; ++k) {
             // Its high half gives the gap since the last.
             const std::uint64_t id = derive(hash, k), index = id >> (64 - gap_table_bits);
             time += mix(gaps[index], gaps[index + 1], unit_high(id << gap_table_bits));
-            const double arrival = time * step;
-            if (arrival >= end) return;
-            if (static_cast<float>(arrival) < limit) take(id, static_cast<float>(arrival));
+            const auto arrival = static_cast<float>(time * step);
+            if (!(arrival < limit)) return;
+            take(id, arrival);
         }
     }
 };
@@ -150,36 +150,40 @@ Sower::Sower(FieldBounder& bounder, const SpeciesPlan& species, const Rect& area
 
 void Sower::sow(std::size_t cell, Buffer<Candidate>& out) const {
     const Rect area = area_;
-    const SpeciesId species = species_.id;
     const CellLimits& limits = cells_[cell];
     const double share = species_.lone();
-    std::size_t count = out.size();
-    for_each_square(
-        species_.key_for(Purpose::lone), intersection(bounds_of(limits.cell), area),
-        [&](const SowingSquare square) {
-            Candidate *next = out.data() + count, *end = out.data() + out.size();
-            const auto take = [&](std::uint64_t id, float arrival) {
-                if (next == end) [[unlikely]] {
-                    out.resize(out.size() + 256);
-                    end = out.data() + out.size();
-                    next = end - 256;
-                }
-                *next++ = {.at = square.place(id), .id = id, .arrival = arrival, .species = species};
-            };
-            const int index = square_in_cell(square.corner);
-            if (share > 0) square.read_stream(share, limits.squares[index], take);
-            if (!area.contains(square.corner) || !area.contains(square.place(~std::uint64_t{0})))
-                next = std::remove_if(out.data() + count, next,
-                                      [&](const Candidate& one) { return !area.contains(one.at); });
-            if (gives_ages()) draw_lone_ages(species_, {out.data() + count, next});
-            count = static_cast<std::size_t>(next - out.data());
-            if (starts_.empty()) return;
-            const std::uint32_t* const start = &starts_[16 * cell + index];
-            out.resize(std::max<std::size_t>(out.size(), count + start[1] - start[0]));
-            std::copy(members_.data() + start[0], members_.data() + start[1], out.data() + count);
-            count += start[1] - start[0];
-        });
-    out.resize(count);
+    const Candidate blank{.species = species_.id};
+    Candidate *next = out.data() + out.size(), *end = next;
+    const auto make_room = [&](std::size_t more) {
+        const auto count = static_cast<std::size_t>(next - out.data());
+        out.resize(std::max(count + more, out.capacity()));
+        next = out.data() + count;
+        end = out.data() + out.size();
+    };
+    for_each_square(species_.key_for(Purpose::lone), intersection(bounds_of(limits.cell), area),
+                    [&](const SowingSquare square) {
+                        const std::ptrdiff_t first = next - out.data();
+                        const int index = square_in_cell(square.corner);
+                        square.read_stream(share, share > 0 ? limits.squares[index] : 0,
+                                           [&](std::uint64_t id, float arrival) {
+                                               if (next == end) [[unlikely]]
+                                                   make_room(256);
+                                               *next = blank;
+                                               next->at = square.place(id);
+                                               next->id = id;
+                                               (next++)->arrival = arrival;
+                                           });
+                        if (!area.contains(square.corner) || !area.contains(square.place(~std::uint64_t{0})))
+                            next = std::remove_if(out.data() + first, next, [&](const Candidate& one) {
+                                return !area.contains(one.at);
+                            });
+                        if (gives_ages()) draw_lone_ages(species_, {out.data() + first, next});
+                        if (starts_.empty()) return;
+                        const std::uint32_t* const start = &starts_[16 * cell + index];
+                        if (end - next < start[1] - start[0]) make_room(start[1] - start[0]);
+                        next = std::copy(members_.data() + start[0], members_.data() + start[1], next);
+                    });
+    out.resize(next - out.data());
 }
 
 /// For each of `cells`, row by row: the latest arrival that can live within `extent` of it.

@@ -43,6 +43,11 @@ public:
     /// Appends the plants that a layer grows in `area`.
     virtual void gather(std::size_t layer, const Rect& area, Buffer<Stem>& out) const = 0;
 
+    /// The dead of a species with cohorts in `area`.
+    [[nodiscard]] virtual Buffer<Candidate> dead(SpeciesId species, const Rect& area) const;
+    /// Offers the same, which were found on the way to the living.
+    virtual void keep_dead(SpeciesId /*species*/, const Rect& /*area*/, Buffer<Candidate> /*dead*/) const {}
+
     /// Appends the hand-placed and the locked plants in `area`.
     void gather_fixed(const Rect& area, Buffer<Stem>& out) const;
 

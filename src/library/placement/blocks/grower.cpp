@@ -53,7 +53,7 @@ std::vector<std::uint64_t> layer_signatures(const Setup& setup) {
 }  // namespace
 
 ForestState::Caches::Caches(std::size_t bytes)
-    : blocks(bytes / 4 * 3, bytes / most_blocks), living(bytes / 4, bytes / most_blocks) {}
+    : blocks(bytes / 4 * 3, bytes / most_blocks), candidates(bytes / 4, bytes / most_blocks) {}
 
 ForestState::ForestState(std::shared_ptr<const World> world, std::size_t cache_bytes,
                          const ForestState* earlier)
@@ -90,20 +90,33 @@ void Grower::Anywhere::gather(std::size_t layer, const Rect& area, Buffer<Stem>&
             .gather(layer, inside, out);
 }
 
-Buffer<Candidate> Grower::living(std::size_t layer, const Rect& rect) const {
-    auto& cache = state_.caches->living;
+Buffer<Candidate> Grower::candidates(const BlockKey& key, const KnownLiving& find) const {
+    auto& cache = state_.caches->candidates;
     Buffer<Candidate> all;
-    for (const BlockPart& part : cover(cache, {state_.signatures[layer], rect}, 4 * units_per_metre)) {
+    for (const BlockPart& part : cover(cache, key, 4 * units_per_metre)) {
         const auto found = cache.get(part.key, [&] {
-            Tally unseen;
-            ForestState::Kept<Candidate> kept{
-                find_living(*this, setup.plan, setup.plan.layers[layer], part.key.rect, unseen)};
+            ForestState::Kept<Candidate> kept{find(part.key.rect)};
             kept.items.shrink_to_fit();
             return kept;
         });
         append_if_within(std::span(found->items), part.rect, all);
     }
     return all;
+}
+
+/// The last layer's signature takes in all the others.
+BlockKey Grower::key_of_dead(SpeciesId species, const Rect& area) const {
+    return {derive(state_.signatures.back(), species), area};
+}
+
+Buffer<Candidate> Grower::dead(SpeciesId species, const Rect& area) const {
+    return candidates(key_of_dead(species, area),
+                      [&](const Rect& part) { return Surroundings::dead(species, part); });
+}
+
+void Grower::keep_dead(SpeciesId species, const Rect& area, Buffer<Candidate> dead) const {
+    state_.caches->candidates.get(key_of_dead(species, area),
+                                  [&] { return ForestState::Kept<Candidate>{std::move(dead)}; });
 }
 
 void Grower::gather_counted(std::size_t layer, const Rect& area, Buffer<Stem>& out) const {
@@ -124,7 +137,13 @@ GrownLayer Grower::grow(std::size_t layer, const Rect& rect, Tally tally) const 
     }
     if (request_.store) return request_.store(*this, layer, rect, tally.area);
     if (request_.tallied) return grow_layer(*this, layer, rect, std::move(tally));
-    return grow_layer(*this, layer, rect, {}, [&](const Rect& ground) { return living(layer, ground); });
+    const auto find = [&](const Rect& part) {
+        Tally unseen;
+        return find_living(*this, setup.plan, setup.plan.layers[layer], part, unseen);
+    };
+    return grow_layer(*this, layer, rect, {}, [&](const Rect& ground) {
+        return candidates({state_.signatures[layer], ground}, find);
+    });
 }
 
 BlockKey Grower::key_of_block(std::size_t layer, const Rect& rect) const {

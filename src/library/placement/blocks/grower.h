@@ -25,8 +25,9 @@ struct ForestState {
     struct Caches {
         explicit Caches(std::size_t bytes);
         TileCache<Block, BlockKey> blocks;
-        /// Small requests are mostly margin, and their neighbours need the same candidates.
-        TileCache<Kept<Candidate>, BlockKey> living;
+        /// Small requests are mostly margin, and their neighbours need the same candidates. It also keeps
+        /// the dead of cohorts, for their remains.
+        TileCache<Kept<Candidate>, BlockKey> candidates;
         TileCache<Kept<Stem>> counted{std::size_t{64} << 20};
     };
 
@@ -55,6 +56,8 @@ public:
     std::shared_ptr<const Block> block(std::size_t layer, const Rect& rect) const;
 
     void gather(std::size_t layer, const Rect& area, Buffer<Stem>& out) const override;
+    [[nodiscard]] Buffer<Candidate> dead(SpeciesId species, const Rect& area) const override;
+    void keep_dead(SpeciesId species, const Rect& area, Buffer<Candidate> dead) const override;
 
     /// The same plants, for small areas that may lie anywhere.
     [[nodiscard]] const Surroundings& anywhere() const;
@@ -82,7 +85,9 @@ private:
     [[nodiscard]] BlockKey key_of_block(std::size_t layer, const Rect& rect) const;
     [[nodiscard]] std::shared_ptr<const Block> block(std::size_t layer, const BlockKey& key) const;
     [[nodiscard]] GrownLayer grow(std::size_t layer, const Rect& rect, Tally tally) const;
-    [[nodiscard]] Buffer<Candidate> living(std::size_t layer, const Rect& rect) const;
+    /// From those that are kept, and from `find` for the rest of the key's rectangle.
+    [[nodiscard]] Buffer<Candidate> candidates(const BlockKey& key, const KnownLiving& find) const;
+    [[nodiscard]] BlockKey key_of_dead(SpeciesId species, const Rect& area) const;
     void gather_counted(std::size_t layer, const Rect& area, Buffer<Stem>& out) const;
 
     const ForestState& state_;

@@ -151,9 +151,11 @@ void grow_in_bands(const Grower& grower, const Jobs& jobs, const PatchSink& sink
     HandoverQueue queue(schedule.bands, progress);
     jobs.for_each(schedule.tasks.size(), [&](std::size_t i) {
         const Task& task = schedule.tasks[i];
-        if (const std::optional<std::int32_t> north = task.passed)
-            grower.state().caches->blocks.forget_where(
-                [&](const BlockKey& key) { return key.rect.z1 <= north; });
+        if (const std::optional<std::int32_t> north = task.passed) {
+            const auto is_passed = [&](const BlockKey& key) { return key.rect.z1 <= north; };
+            grower.state().caches->blocks.forget_where(is_passed);
+            grower.state().caches->candidates.forget_where(is_passed);
+        }
         if (task.layer) {
             grower.block(*task.layer, task.rect);
         } else {
