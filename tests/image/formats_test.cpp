@@ -104,21 +104,25 @@ TEST_CASE("an interlaced PNG is read however much its passes add to its rows") {
 }
 
 TEST_CASE("a huge PNG, which another library decodes, is read alike") {
-    constexpr int side = 16'400, row_bytes = 1 + side / 8;
-    std::string header, rows(std::size_t{row_bytes} * side, '\0');
+    const int depth = GENERATE(1, 16), side = depth == 1 ? 16'400 : 11'600;
+    std::string header, rows(std::size_t{1} * (1 + side * depth / 8) * side, '\0');
     put_big(header, side, 4);
     put_big(header, side, 4);
-    put_big(header, 0x0100000000, 5);
-    rows[1] = '\x40';
+    put_big(header, static_cast<std::uint64_t>(depth) << 32, 5);
+    rows[depth == 1 ? 1 : 3] = '\x40';
     rows.back() = 1;
-    const MapResult map =
-        map_of(unscaled("a.png"), "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) +
-                                      png_chunk("IDAT", zlib_by_stb(rows)) + png_chunk("IEND", ""));
+    const auto read = [&](const std::string& packed) {
+        return map_of(unscaled("a.png"), "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", header) +
+                                             png_chunk("IDAT", packed) + png_chunk("IEND", ""));
+    };
+    const std::string packed = zlib_by_stb(rows);
+    CHECK(refusal(read(packed.substr(0, packed.size() / 2))).find("damaged") != std::string::npos);
+    const MapResult map = read(packed);
     REQUIRE(refusal(map) == "it was read");
     CHECK(map.raster.at(0, 0) == 0);
-    CHECK(map.raster.at(1, 0) == 255);
+    CHECK(map.raster.at(1, 0) == (depth == 1 ? 255 : 0x4000));
     CHECK(map.raster.at(side - 2, side - 1) == 0);
-    CHECK(map.raster.at(side - 1, side - 1) == 255);
+    CHECK(map.raster.at(side - 1, side - 1) == (depth == 1 ? 255 : 1));
 }
 
 #if VEGBAKE_HAS_OPENEXR

@@ -25,9 +25,9 @@ FILES = """bin/vegbake include/vegbake/vegbake.h include/vegbake/reader.h lib*/*
 WORLD = "share/vegbake/examples/godot/sample/world.json"
 
 
-def run(*command, cwd=None):
+def run(*command, cwd=None, **variables):
     done = subprocess.run([str(word) for word in command], cwd=cwd, encoding="utf-8", stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, env={**os.environ, "LC_ALL": "C.UTF-8"})
+                          stderr=subprocess.STDOUT, env={**os.environ, "LC_ALL": "C.UTF-8", **variables})
     if done.returncode != 0:
         raise AssertionError(f"{' '.join(map(str, command))} ended with {done.returncode}:\n{done.stdout}")
     return done.stdout
@@ -75,6 +75,16 @@ class Install(unittest.TestCase):
         self.assertEqual(int(run(folder / "game", self.rules, self.bake)), self.count)
         return folder
 
+    def loaded_by(self, prefix, *arguments):
+        """The paths of the libraries that a command of the program loads, by their names."""
+        trace = run(prefix / "bin/vegbake", *arguments, cwd=self.folder, LD_DEBUG="libs")
+        return {Path(path).name: Path(path).resolve() for path in re.findall(r"calling init: (.+)", trace)}
+
+    def loaded_for_a_geotiff(self, prefix):
+        loaded = self.loaded_by(prefix, "init", "placed", "--from", ROOT / "tests/fuzz/seeds/image/placed.tif")
+        self.assertIn('"latitude": 45.15', (self.folder / "placed/world.json").read_text("utf-8"))
+        return loaded
+
     def assert_installed(self, prefix):
         for pattern in FILES:
             self.assertTrue(any(path.stat().st_size for path in prefix.glob(pattern)), f"no {pattern}")
@@ -99,7 +109,10 @@ class Install(unittest.TestCase):
         depends = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", package, "Depends"))
         needed = re.findall(r"NEEDED +(\S+)", run("objdump", "-p", prefix / "bin/vegbake"))
         self.assertIn("libc.so.6", needed)
-        for library in needed:
+        on_demand = [name for name in self.loaded_for_a_geotiff(prefix) if re.match("libgeotiff|libproj", name)]
+        self.assertEqual(len(on_demand), 2)
+        self.assertFalse(set(on_demand) & set(self.loaded_by(prefix, prefix / WORLD, "-o", "foliage.bin")))
+        for library in needed + on_demand:
             owners = re.findall(r"^[^:]+", run("dpkg-query", "--search", f"*/{library}"), re.M)
             self.assertTrue(set(owners) & set(depends), f"nothing in {depends} has {library}")
 
@@ -108,9 +121,9 @@ class Install(unittest.TestCase):
         [prefix] = (self.folder / "unpacked").iterdir()
         self.assert_installed(prefix)
 
-        loaded = dict(re.findall(r"(\S+) => (.*?)(?: \(0x.*)?\n", run("ldd", prefix / "bin/vegbake")))
-        outside = {name for name, path in loaded.items() if prefix not in Path(path).resolve().parents}
-        self.assertEqual(outside, {"libc.so.6", "libm.so.6", "libresolv.so.2"})
+        outside = {name for name, path in self.loaded_for_a_geotiff(prefix).items() if prefix not in path.parents}
+        self.assertEqual({name for name in outside if not name.startswith("ld-")},
+                         {"libc.so.6", "libm.so.6", "libresolv.so.2"})
         self.assertTrue(any(prefix.glob("share/doc/vegbake/bundled/libstdc++6_*")))
 
     def test_a_clone_installs_and_works_once_it_is_moved_and_its_sources_are_gone(self):

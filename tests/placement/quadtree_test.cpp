@@ -77,14 +77,16 @@ TEST_CASE("The quadtree agrees with brute force in every kernel") {
 
 TEST_CASE("Each retry place agrees with brute force and still does once circles are erased") {
     std::mt19937 random(2);
+    // Four of each six go, and so many of those by their marks. Many marks make the tree rearrange itself.
+    const std::size_t marked = GENERATE(1, 3);
     for (const std::size_t count : {1, 9, 1500}) {
         for (const std::int32_t side : {3000, 70'000, 200'000, 700'000, 30'000'000}) {
             const Buffer<Circle> circles = mixed_circles(random, count, side, 500'000'000);
             std::vector<std::uint8_t> erased(count);
             Buffer<Circle> kept;
             for (std::size_t i = 0; i < count; ++i) {
-                erased[i] = i % 3 == 1 ? 1 : 0;
-                if (i % 3 == 0) kept.push_back(circles[i]);
+                erased[i] = i % 6 >= 6 - marked ? 1 : 0;
+                if (i % 6 < 2) kept.push_back(circles[i]);
             }
             // A run of small circles is tested in lanes, and one with large circles is not.
             Buffer<Circle> centres = mixed_circles(random, 300, side + 40'000, 500'000'000 - 20'000, 2000);
@@ -109,14 +111,16 @@ TEST_CASE("Each retry place agrees with brute force and still does once circles 
                 Quadtree tree(kernel);
                 tree.build(circles, count == 9 ? 100'000 : 0);
                 tree.erase(erased);
-                for (std::uint32_t i = 2; i < count; i += 3) tree.erase(i);
+                for (std::uint32_t i = 0; i < count; ++i) {
+                    if (i % 6 >= 2 && erased[i] == 0) tree.erase(i);
+                }
                 std::vector<RetryPlaces::Mask> masks(tries.size());
                 tree.mask_overlapping(centres, tries, masks);
                 CHECK(masks == expected);
 
                 int misnumbered = 0;
                 tree.for_each_overlap(centres, [&](std::uint32_t q, std::uint32_t i) {
-                    misnumbered += i % 3 == 0 && truly_overlap(circles.at(i), centres[q]) ? 0 : 1;
+                    misnumbered += i % 6 < 2 && truly_overlap(circles.at(i), centres[q]) ? 0 : 1;
                 });
                 CHECK(misnumbered == 0);
             }

@@ -139,19 +139,23 @@ std::uint64_t weighted_sum(const Raster& raster, const WeightedSamples& columns,
         for_each_run(columns.weights.size(), digest_tile_size, [&](std::size_t first, std::size_t count) {
             const std::int32_t left = columns.first + static_cast<std::int32_t>(first);
             std::array<float, digest_tile_size> values;
-            std::uint64_t sum = 0;
-            for (std::size_t k = top; k < bottom; sums[band] += sum * rows.weights[k++]) {
-                const std::int32_t row = rows.first + static_cast<std::int32_t>(k);
-                if (k > top && repeats_row_before(raster, left, row, count)) continue;
+            const auto sum_row = [&](std::int32_t row) {
                 with_sample_type(raster.type, [&](auto zero) {
                     decode_row<decltype(zero)>(raster, table.data(), left, row, {values.data(), count});
                 });
-                sum = 0;
+                std::uint64_t sum = 0;
                 for (std::size_t i = 0; i < count; ++i) {
                     // Round values differ only in their high bits, which a product would push out.
                     const auto bits = std::bit_cast<std::uint32_t>(values[i]);
                     sum += columns.weights[first + i] * (bits ^ bits >> 20);
                 }
+                return sum;
+            };
+            std::uint64_t in_row = 0;
+            for (std::size_t k = top; k < bottom; ++k) {
+                const std::int32_t row = rows.first + static_cast<std::int32_t>(k);
+                if (k == top || !repeats_row_before(raster, left, row, count)) in_row = sum_row(row);
+                sums[band] += in_row * rows.weights[k];
             }
         });
     });

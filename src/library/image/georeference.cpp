@@ -55,7 +55,7 @@ void* function_in(const char* library, const char* name) {
     void* const loaded = dlopen(library, RTLD_LAZY);
     void* const function = loaded != nullptr ? dlsym(loaded, name) : nullptr;
     if (function == nullptr)
-        throw input_error("names a coordinate system, which needs the library {}: {}", library, dlerror());
+        throw input_error("names a coordinate system, so install the library {} ({})", library, dlerror());
     return function;
 }
 #endif

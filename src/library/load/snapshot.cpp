@@ -14,17 +14,9 @@ namespace vegbake::impl {
 namespace {
 
 /// The columns and rows of the digests' tiles that lie within `margin` pixels of `ground`.
-Rect window_of(const Raster& raster, const Rect& terrain, const Rect& ground, std::int32_t margin) {
-    const auto sample = [](double units, std::int64_t extent, std::int32_t samples) {
-        return floor_to_int(units / static_cast<double>(extent) * samples);
-    };
-    const double x0 = terrain.x0, z0 = terrain.z0;
-    const Rect inside =
-        ground.empty() ? Rect{terrain.x0, terrain.z0, terrain.x0, terrain.z0} : intersection(ground, terrain);
-    const Rect samples{sample(inside.x0 - x0, terrain.width(), raster.width),
-                       sample(inside.z0 - z0, terrain.depth(), raster.height),
-                       sample(inside.x1 - x0, terrain.width(), raster.width),
-                       sample(inside.z1 - z0, terrain.depth(), raster.height)};
+Rect window_of(const World& world, MapId map, const Rect& ground, std::int32_t margin) {
+    const Raster& raster = world.maps[map].raster;
+    const Rect samples = ground.empty() ? Rect{} : samples_within(world, map, ground, {});
     const Rect tiles = grid_cover(grown(samples, margin), digest_tile_shift);
     return intersection(all_pixels(raster), {tiles.x0 * digest_tile_size, tiles.z0 * digest_tile_size,
                                              tiles.x1 * digest_tile_size, tiles.z1 * digest_tile_size});
@@ -77,7 +69,7 @@ void snapshot_maps(World& world, const Rect& ground, const Jobs& jobs) {
             32 + (id == heightmap_id && !world.direction.locks.empty() ? digest_tile_size : 0);
         Raster& raster = world.maps[id].raster;
         if (is_mapped(raster.owner))
-            raster = copy_of_window(raster, window_of(raster, world.terrain.bounds, needed, margin));
+            raster = copy_of_window(raster, window_of(world, static_cast<MapId>(id), needed, margin));
     });
 }
 

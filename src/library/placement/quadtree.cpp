@@ -35,15 +35,14 @@ CircleSurvey survey_circles(std::span<const Circle> circles) {
 
 }  // namespace
 
-std::uint32_t Quadtree::lay_out_levels(std::size_t queries) {
+std::uint32_t Quadtree::lay_out_levels(std::int64_t count, std::size_t queries) {
     const auto [low, high, largest, radii] = survey_circles(circles_);
     origin_ = low;
 
     // At 4.5 radii, a query covers two rows and its retry places three. But the boxes are not so full that a
     // row of a query seldom fits the lanes, nor so small that most are empty.
-    const auto count = static_cast<std::int64_t>(circles_.size());
     const std::int64_t width = std::int64_t{high.x} - low.x, depth = std::int64_t{high.z} - low.z;
-    std::int64_t side = 9 * std::min<std::int64_t>(largest, 3 * radii / (2 * count)) / 2 + 8;
+    std::int64_t side = 9 * std::min<std::int64_t>(largest, 3 * radii / (2 * std::ssize(circles_))) / 2 + 8;
     const auto box_count = [&] { return (2 * width / side + 1) * (depth / side + 1); };
     if (2 * count > 3 * box_count()) side /= 2;
     while (box_count() > 3 * count + static_cast<std::int64_t>(queries / 2)) side += side / 4;
@@ -82,19 +81,18 @@ void Quadtree::find_boxes() {
     std::erase_if(levels_, [](const Level& level) { return level.largest < 0; });
 }
 
-void Quadtree::build(Buffer<Circle> circles, std::size_t queries) {
-    circles_ = std::move(circles);
+template <class IndexOf>
+void Quadtree::arrange(std::uint32_t count, const IndexOf& index_of, std::size_t queries) {
     levels_.clear();
-    if (circles_.empty()) return;
-    const std::uint32_t box_count = lay_out_levels(queries);
+    if (count == 0) return;
+    const std::uint32_t box_count = lay_out_levels(count, queries);
     find_boxes();
 
-    const auto count = static_cast<std::uint32_t>(circles_.size());
     indices_.resize(count);
     std::uint32_t* const indices = indices_.data();
     starts_ = sort_into_bins(
-        count, box_count, [boxes = boxes_.data()](std::size_t i) { return boxes[i]; },
-        [indices](std::uint32_t i, std::size_t slot) { indices[slot] = i; });
+        count, box_count, [index_of, boxes = boxes_.data()](std::uint32_t i) { return boxes[index_of(i)]; },
+        [index_of, indices](std::uint32_t i, std::size_t slot) { indices[slot] = index_of(i); });
 
     const auto sized = [count](auto& column) {
         column.resize(count + padding);
@@ -112,29 +110,29 @@ void Quadtree::build(Buffer<Circle> circles, std::size_t queries) {
     }
 }
 
+void Quadtree::build(Buffer<Circle> circles, std::size_t queries) {
+    circles_ = std::move(circles);
+    arrange(static_cast<std::uint32_t>(circles_.size()), std::identity(), queries);
+}
+
 void Quadtree::erase(std::span<const std::uint8_t> marks) {
     if (empty()) return;
-    const auto count = static_cast<std::uint32_t>(indices_.size());
-    Buffer<std::uint32_t> moved(count + 1);
-    std::uint32_t *const new_slots = moved.data(), *const indices = indices_.data(),
-                         *const places = places_.data();
-    std::int32_t *const radii = radii_.data(), *const ranks = ranks_.data();
-    std::uint32_t kept = 0;
-    for (std::uint32_t slot = 0; slot < count; ++slot) {
-        const std::uint32_t i = indices[slot];
-        new_slots[slot] = kept;
-        places[kept] = places[slot];
-        radii[kept] = radii[slot];
-        ranks[kept] = ranks[slot];
-        indices[kept] = i;
-        kept += marks[i] == 0;
+    const std::size_t marked = count_where(marks, [](std::uint8_t mark) { return mark != 0; });
+    if (3 * marked <= marks.size()) {
+        for (std::size_t slot = 0; slot < indices_.size(); ++slot)
+            ranks_[slot] |= marks[indices_[slot]] != 0 ? no_rank : 0;
+        return;
     }
-    new_slots[count] = kept;
-    for (std::uint32_t& start : starts_) start = new_slots[start];
-    indices_.resize(kept);
+    // Boxes that were cut for so many more would have each query look at too many rows.
+    Buffer<std::uint32_t> kept(marks.size());
+    kept.resize(list_where(marks.size(), kept.data(), [marks](std::size_t i) { return marks[i] == 0; }));
+    arrange(
+        static_cast<std::uint32_t>(kept.size()), [kept = kept.data()](std::uint32_t i) { return kept[i]; },
+        0);
 }
 
 void Quadtree::erase(std::uint32_t index) {
+    if (empty()) return;
     for (std::uint32_t slot = starts_[boxes_[index]]; slot < starts_[boxes_[index] + 1]; ++slot)
         ranks_[slot] = indices_[slot] == index ? no_rank : ranks_[slot];
 }

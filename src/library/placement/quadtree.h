@@ -57,7 +57,7 @@ public:
     /// Replaces the content. Radii are below 2^24. A tree that expects many queries is cut finer.
     void build(Buffer<Circle> circles, std::size_t queries = 0);
 
-    /// Removes the marked circles, for much less than `build` costs. The rest keep their indices.
+    /// Removes the marked circles. The rest keep their indices.
     void erase(std::span<const std::uint8_t> marks);
 
     /// Removes one circle, by leaving it without a rank.
@@ -113,8 +113,11 @@ private:
     };
 
     /// Returns the number of boxes.
-    std::uint32_t lay_out_levels(std::size_t queries);
+    std::uint32_t lay_out_levels(std::int64_t count, std::size_t queries);
     void find_boxes();
+    /// Gives slots to `count` of the circles, whose indices `index_of` gives in ascending order.
+    template <class IndexOf>
+    void arrange(std::uint32_t count, const IndexOf& index_of, std::size_t queries);
 
     Kernel kernel_;
     Point origin_;

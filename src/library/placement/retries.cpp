@@ -27,6 +27,7 @@ RetrySpirals::Spiral RetrySpirals::make_spiral(std::int32_t distance, std::uint3
             direction_of(steps[i] * golden_angle) * power_of_two((steps[i] + phase) / places_an_octave);
         spiral.x[i + 1] = static_cast<float>(place.x);
         spiral.z[i + 1] = static_cast<float>(place.z);
+        spiral.reach = std::max(spiral.reach, ceil_to_int(length(place) * 1.00001));
     }
     return spiral;
 }
@@ -65,10 +66,9 @@ Point RetrySpirals::place(const Candidate& candidate, int wave, unsigned index) 
 
 void RetrySpirals::open(std::span<const Candidate> candidates, int wave, RetryPlaces* tries,
                         RetryPlaces::Mask* outside) const {
-    vectorised([=, this, species = plan_.species.data(), terrain = plan_.world->terrain.bounds] {
+    vectorised([=, this, terrain = plan_.world->terrain.bounds] {
         for (std::size_t i = 0; i < candidates.size(); ++i) {
             const Point home = candidates[i].at;
-            const SpeciesId id = candidates[i].species;
             const TurnedSpiral spiral = spiral_of(candidates[i], wave);
             RetryPlaces& retry = tries[i];
             VEGBAKE_VECTOR_LOOP
@@ -76,7 +76,7 @@ void RetrySpirals::open(std::span<const Candidate> candidates, int wave, RetryPl
                 retry.x[k] = spiral.place(k).x;
                 retry.z[k] = spiral.place(k).z;
             }
-            retry.reach = species[id].retry_distance;
+            retry.reach = spiral.spiral.reach;
             unsigned mask = 0;
             if (std::min({home.x - terrain.x0, home.z - terrain.z0, terrain.x1 - home.x,
                           terrain.z1 - home.z}) <= retry.reach) {

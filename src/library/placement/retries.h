@@ -36,6 +36,7 @@ private:
     /// In lattice units, in the order of trying.
     struct Spiral {
         std::array<float, RetryPlaces::size> x{}, z{};
+        std::int32_t reach = 0;  ///< However it is turned and rounded.
     };
     static constexpr std::uint32_t spirals_a_species = 32;
 

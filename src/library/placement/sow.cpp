@@ -160,29 +160,30 @@ void Sower::sow(std::size_t cell, Buffer<Candidate>& out) const {
         next = out.data() + count;
         end = out.data() + out.size();
     };
-    for_each_square(species_.key_for(Purpose::lone), intersection(bounds_of(limits.cell), area),
-                    [&](const SowingSquare square) {
-                        const std::ptrdiff_t first = next - out.data();
-                        const int index = square_in_cell(square.corner);
-                        square.read_stream(share, share > 0 ? limits.squares[index] : 0,
-                                           [&](std::uint64_t id, float arrival) {
-                                               if (next == end) [[unlikely]]
-                                                   make_room(256);
-                                               *next = blank;
-                                               next->at = square.place(id);
-                                               next->id = id;
-                                               (next++)->arrival = arrival;
-                                           });
-                        if (!area.contains(square.corner) || !area.contains(square.place(~std::uint64_t{0})))
-                            next = std::remove_if(out.data() + first, next, [&](const Candidate& one) {
-                                return !area.contains(one.at);
-                            });
-                        if (gives_ages()) draw_lone_ages(species_, {out.data() + first, next});
-                        if (starts_.empty()) return;
-                        const std::uint32_t* const start = &starts_[16 * cell + index];
-                        if (end - next < start[1] - start[0]) make_room(start[1] - start[0]);
-                        next = std::copy(members_.data() + start[0], members_.data() + start[1], next);
-                    });
+    const Rect ground = intersection(bounds_of(limits.cell), area);
+    const double expected = share * std::accumulate(limits.squares.begin(), limits.squares.end(), 0.0);
+    make_room(static_cast<std::size_t>(1.1 * expected * hectares(ground) / hectares(bounds_of(limits.cell))));
+    for_each_square(species_.key_for(Purpose::lone), ground, [&](const SowingSquare square) {
+        const std::ptrdiff_t first = next - out.data();
+        const int index = square_in_cell(square.corner);
+        square.read_stream(share, share > 0 ? limits.squares[index] : 0,
+                           [&](std::uint64_t id, float arrival) {
+                               if (next == end) [[unlikely]]
+                                   make_room(256);
+                               *next = blank;
+                               next->at = square.place(id);
+                               next->id = id;
+                               (next++)->arrival = arrival;
+                           });
+        if (!area.contains(square.corner) || !area.contains(square.place(~std::uint64_t{0})))
+            next = std::remove_if(out.data() + first, next,
+                                  [&](const Candidate& one) { return !area.contains(one.at); });
+        if (gives_ages()) draw_lone_ages(species_, {out.data() + first, next});
+        if (starts_.empty()) return;
+        const std::uint32_t* const start = &starts_[16 * cell + index];
+        if (end - next < start[1] - start[0]) make_room(start[1] - start[0]);
+        next = std::copy(members_.data() + start[0], members_.data() + start[1], next);
+    });
     out.resize(next - out.data());
 }
 

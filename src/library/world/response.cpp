@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/vectorised.h"
 
@@ -33,6 +34,27 @@ double curve_factor(const std::vector<Response::Knot>& curve, double value) {
     const Response::Knot& before = after[-1];
     if (after == curve.end()) return before.factor;
     return mix(before.factor, after->factor, (value - before.value) / (after->value - before.value));
+}
+
+/// Each piece takes a pass of its own, which vectorises where a search for the piece would not.
+void multiply_by_curve(const std::vector<Response::Knot>& curve, std::span<const double> values,
+                       std::span<double> products) {
+    for (std::size_t k = 0; k == 0 || k + 1 < curve.size(); ++k) {
+        const bool is_last = k + 2 >= curve.size();
+        const Response::Knot from = curve[k], to = is_last ? curve.back() : curve[k + 1];
+        // The outer pieces go on for ever, and no value reaches a NaN.
+        const double start = k == 0 ? -unbounded : from.value,
+                     end = is_last ? std::numeric_limits<double>::quiet_NaN() : to.value;
+        fill_each(products, [=](std::size_t i) {
+            const double value = values[i];
+            double factor = mix(from.factor, to.factor, (value - from.value) / (to.value - from.value));
+            factor = value >= from.value ? factor : 0;
+            factor = value < from.value ? from.factor : factor;
+            factor = value >= to.value ? to.factor : factor;
+            factor = value < start ? 1 : factor;
+            return products[i] * (value >= end ? 1 : factor);
+        });
+    }
 }
 
 /// Chooses the response's function once, for `use` to apply to many values.
@@ -67,6 +89,7 @@ double respond(const Response& response, double value) {
 
 void multiply_by_response(const Response& response, std::span<const double> values,
                           std::span<double> products) {
+    if (response.kind == Response::Kind::curve) return multiply_by_curve(response.curve, values, products);
     with_function(response, [=](const auto factor) {
         fill_each(products, [=](std::size_t i) { return products[i] * factor(values[i]); });
     });

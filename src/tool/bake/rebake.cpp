@@ -48,11 +48,11 @@ Rect part_within(const Rect& rect, const Rect& area) {
 
 std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown, int shift) {
     std::map<Cell, GrownLayer> tiles;
-    auto last = tiles.end();
-    for (const Stem& stem : grown.stems) {
-        if (last == tiles.end() || last->first != tile_at(stem.at, shift))
-            last = tiles.try_emplace(tile_at(stem.at, shift)).first;
-        last->second.stems.push_back(stem);
+    for (auto next = grown.stems.begin(); next != grown.stems.end();) {
+        const Cell tile = tile_at(next->at, shift);
+        const auto end = std::find_if(next, grown.stems.end(),
+                                      [&](const Stem& stem) { return tile_at(stem.at, shift) != tile; });
+        append(tiles[tile].stems, {std::exchange(next, end), end});
     }
     for (const Loss& loss : grown.losses) tiles[tile_at(loss.at, shift)].losses.push_back(loss);
     return tiles;
@@ -185,10 +185,11 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
             const auto its = missing.find(cell);
             if (its == missing.end() || intersection(its->second.stale, gap) != its->second.stale) continue;
             // Gaps may overlap, and the first that holds a tile's stale ground serves it.
-            keep_at(grown, [stale = std::exchange(its->second.stale, {})](Point place) {
-                return stale.contains(place);
-            });
-            append(its->second.stored.grown, grown);
+            const Rect stale = std::exchange(its->second.stale, {});
+            if (stale != its->second.tile)
+                keep_at(grown, [stale](Point place) { return stale.contains(place); });
+            append(grown, std::exchange(its->second.stored.grown, {}));
+            its->second.stored.grown = std::move(grown);
         }
     }
     for (const auto& [cell, its] : missing) {
