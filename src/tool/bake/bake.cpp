@@ -23,16 +23,14 @@ void write_cells(const Forest& forest, const Header& header, const BakeOptions& 
     if (options.cache != nullptr) {
         rebake.emplace(forest, header, *options.cache, options.jobs);
         request.store = std::bind_front(&Rebake::grow, &*rebake);
+        request.is_stored = std::bind_front(&Rebake::has_summary, &*rebake);
     }
     std::mutex adding;
     std::map<Cell, BudgetCell> thinned;
-    const auto finish_patch = [&](const Grower& grower, const Rect& patch) {
-        Finisher finisher = grower.finisher();
-        std::vector<SelectedCell> cells;
-        grower.select_cells(patch, finisher, [&](SelectedCell&& cell) { cells.push_back(std::move(cell)); });
+    const auto take_patch = [&](const Grower& grower, const Rect& patch) {
+        FinishedPatch finished = rebake ? rebake->finish(grower, patch) : finish_patch(header, grower, patch);
         Handovers handovers;
-        for (EncodedCell& encoded : rebake ? rebake->finish(grower, finisher, patch, cells)
-                                           : dress_and_encode(header, finisher, cells)) {
+        for (EncodedCell& encoded : finished.cells) {
             const Cell cell = encoded.entry.cell;
             handovers.emplace_back(cell, [&, kept = std::move(encoded)] {
                 writer.add(kept);
@@ -40,15 +38,13 @@ void write_cells(const Forest& forest, const Header& header, const BakeOptions& 
             });
         }
         const std::lock_guard lock(adding);
-        for (const SelectedCell& cell : cells) {
-            for (std::size_t i = 0; i < result.funnels.size(); ++i)
-                result.funnels[i] += cell.grown.funnels[i];
-            for (const BudgetCell& one : cell.grown.thinned) thinned[{one.ground.x0, one.ground.z0}] = one;
-        }
+        for (std::size_t i = 0; i < result.funnels.size(); ++i)
+            result.funnels[i] += finished.account.funnels[i];
+        for (const BudgetCell& one : finished.account.thinned) thinned[{one.ground.x0, one.ground.z0}] = one;
         return handovers;
     };
     const Grower grower(forest.state(), request);
-    grow_in_bands(grower, options.jobs, finish_patch, options.progress);
+    grow_in_bands(grower, options.jobs, take_patch, options.progress);
 
     for (const auto& entry : thinned) result.thinned.push_back(entry.second);
     refuse_over_budget(forest.world(), result.thinned);

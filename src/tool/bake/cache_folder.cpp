@@ -79,7 +79,6 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     const auto name = names_.find(key);
     if (name == names_.end()) return std::nullopt;
     const std::string path = path_of(name->second);
-    const bool is_only_version = versions_.count(hex_at(name->second, 0)) == 1;
     lock.unlock();
     std::optional<Bytes> file;
     try {
@@ -91,13 +90,27 @@ std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access acce
     const std::span<const std::uint8_t> content = file->view.first(file->view.size() - sizeof(Seal));
     const Seal seal = seal_of(content, key);
     if (!std::equal(seal.begin(), seal.end(), file->view.end() - sizeof(Seal))) return std::nullopt;
+    mark_used(key);
+    return Bytes{content, file->owner};
+}
+
+bool CacheFolder::has(std::uint64_t key) const {
+    const std::lock_guard lock(naming_);
+    return names_.contains(key);
+}
+
+void CacheFolder::mark_used(std::uint64_t key) const {
+    std::unique_lock lock(naming_);
+    const auto name = names_.find(key);
+    if (name == names_.end()) return;
+    const fs::path marked = native::from_utf8(path_of(name->second));
+    const bool is_only_version = versions_.count(hex_at(name->second, 0)) == 1;
+    lock.unlock();
     std::error_code ignored;  // A cache that is only readable still serves.
-    const fs::path marked = native::from_utf8(path);
     const fs::file_time_type now = fs::file_time_type::clock::now();
     // Marking it costs more than reading it, and for an only version the hour is near enough.
     if (!is_only_version || fs::last_write_time(marked, ignored) < now - std::chrono::hours(1))
         fs::last_write_time(marked, now, ignored);
-    return Bytes{content, file->owner};
 }
 
 std::optional<Bytes> CacheFolder::read_latest(std::uint64_t place) const {

@@ -27,6 +27,12 @@ public:
     [[nodiscard]] std::optional<Bytes> read(std::uint64_t key,
                                             DiskFiles::Access access = DiskFiles::Access::copy) const;
 
+    /// Whether there is a file to `read`, which may yet prove damaged.
+    [[nodiscard]] bool has(std::uint64_t key) const;
+
+    /// As `read` does, without reading it.
+    void mark_used(std::uint64_t key) const;
+
     /// The version of `place` that was used last, whatever its key.
     [[nodiscard]] std::optional<Bytes> read_latest(std::uint64_t place) const;
 

@@ -8,9 +8,9 @@
 #include "core/version.h"
 #include "format/layout.h"
 #include "format/xxh3.h"
-#include "placement/blocks/grower.h"
 #include "placement/by_cell.h"
 #include "placement/sow.h"
+#include "world/rules_walk.h"
 
 namespace vegbake::impl {
 namespace {
@@ -23,10 +23,55 @@ std::uint64_t derive_for(std::uint64_t key, const Rect& rect) {
     return derive(derive(key, rect.x0, rect.z0), rect.x1, rect.z1);
 }
 
-Dependencies all_dependencies(const Setup& setup) {
-    Dependencies all;
+/// No other release has the same.
+std::uint64_t joined_key(std::initializer_list<std::uint64_t> parts) {
+    std::uint64_t key =
+        derive(derive(derive(0, version()), stored_tile_layout), format_version, placement_revision);
+    for (const std::uint64_t part : parts) key = derive(key, part);
+    return key;
+}
+
+/// All the rules, with each map and shape as far as an edit reaches. Only hand-placed plants are left out.
+Dependencies all_dependencies(const Setup& setup, const Reach& reach) {
+    const World& world = setup.world;
+    RulesWalk walk;
+    Dependencies all{.rules = walk.of(world.direction), .reach = reach};
     for (const SpeciesDependencies& species : setup.by_species) (all += species.placing) += species.dressing;
+    for (const Species& species : world.species) {
+        // Each place of a row depends on all the path before it.
+        if (const auto* along =
+                species.pattern ? std::get_if<Pattern::Along>(&species.pattern->layout) : nullptr)
+            all.rules = derive(all.rules, walk.of(world.fields[along->shape].source));
+    }
+    all.read_further(0, reach.metres);
+    // A lock compares the heights in whole tiles of its own.
+    all.reach.whole_terrain = all.reach.whole_terrain || !world.direction.locks.empty();
     return all;
+}
+
+std::vector<SelectedCell> select_cells(const Grower& grower, Finisher& finisher, const Rect& patch) {
+    std::vector<SelectedCell> cells;
+    grower.select_cells(patch, finisher, [&](SelectedCell&& cell) { cells.push_back(std::move(cell)); });
+    return cells;
+}
+
+PatchAccount account_of(const Header& header, std::span<const SelectedCell> cells) {
+    PatchAccount account{std::vector<Funnel>(header.species.size())};
+    for (const SelectedCell& cell : cells) {
+        for (std::size_t i = 0; i < account.funnels.size(); ++i) account.funnels[i] += cell.grown.funnels[i];
+        account.thinned.insert(account.thinned.end(), cell.grown.thinned.begin(), cell.grown.thinned.end());
+    }
+    return account;
+}
+
+std::vector<EncodedCell> dress_and_encode(const Header& header, Finisher& finisher,
+                                          std::span<SelectedCell> cells) {
+    std::vector<EncodedCell> encoded;
+    for (SelectedCell& cell : cells) {
+        std::vector<Plant> plants = finisher.dress(cell);
+        if (!plants.empty()) encoded.push_back(encode_cell(header, cell.grown.cell, plants));
+    }
+    return encoded;
 }
 
 void append(GrownLayer& to, const GrownLayer& more) {
@@ -44,6 +89,14 @@ void keep_at(GrownLayer& layer, const Test& test) {
 /// The one empty rectangle, where they do not meet.
 Rect part_within(const Rect& rect, const Rect& area) {
     return intersection(rect, area).empty() ? Rect{} : intersection(rect, area);
+}
+
+/// The smallest tiles that lie where both do.
+std::vector<Cell> squares_of(const Rect& rect, const Rect& area) {
+    std::vector<Cell> squares;
+    for (const Rect& part : Tiling{area, {}, stored_tile_shift}.blocks_over(rect))
+        squares.push_back(tile_at({part.x0, part.z0}, stored_tile_shift));
+    return squares;
 }
 
 std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown, int shift) {
@@ -64,7 +117,8 @@ Rebake::Rebake(const Forest& forest, const Header& header, CacheFolder& cache, c
     : setup_(forest.state().setup),
       header_(header),
       cache_(cache),
-      inputs_(setup_.world, header, forest.reach(), all_dependencies(setup_), jobs) {}
+      everything_(all_dependencies(setup_, forest.reach())),
+      inputs_(setup_.world, header, forest.reach(), everything_, jobs) {}
 
 /// A sum, since their order depends on how the ground was cut.
 std::uint64_t Rebake::hash_of(std::span<const Stem> plants) const {
@@ -90,12 +144,20 @@ std::optional<std::uint64_t> Rebake::key_of(const Surroundings& around, const De
         const int given = (placed.rules->variant ? 1 : 0) + (placed.rules->viability ? 2 : 0);
         more += derive(given, placed.plant.x, placed.plant.z);
     });
-    std::uint64_t key = derive(0, version());
-    for (const std::uint64_t part :
-         {stored_tile_layout, std::uint64_t{format_version}, std::uint64_t{placement_revision},
-          dependencies.rules, *inputs, hash_of(seen), more})
-        key = derive(key, part);
-    return key;
+    return joined_key({dependencies.rules, *inputs, hash_of(seen), more});
+}
+
+std::optional<std::uint64_t> Rebake::key_of_summary(const Rect& tile) const {
+    const Rect &terrain = setup_.world.terrain.bounds,
+               near = grown(tile, to_units_up(everything_.reach.metres));
+    const std::optional<std::uint64_t> inputs = inputs_.digest(everything_, tile);
+    // Where every edit reaches, a summary would seldom serve twice.
+    if (!inputs || intersection(near, terrain) == terrain) return std::nullopt;
+    RulesWalk walk;
+    std::uint64_t placed = 0;
+    for_each_within(setup_.hand_placed, near,
+                    [&](const HandPlaced& one) { placed += walk.all(*one.rules, one.plant.species); });
+    return joined_key({everything_.rules, *inputs, placed, derive_for(derive_for(2, tile), near)});
 }
 
 Rebake::Lookup Rebake::key_of_layer(const Surroundings& around, std::size_t index, const Rect& area,
@@ -165,6 +227,10 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
         if (setup_.locks.hold_all(tile)) continue;
         const Lookup lookup = key_of_layer(around, index, tile, tallied);
         if (lookup.barren) continue;
+        if (lookup.key) {
+            const std::lock_guard lock(counting_);
+            for (const Cell square : squares_of(tile, tallied)) layer_keys_[square].push_back(*lookup.key);
+        }
         const Bytes bytes = lookup.key ? cache_.read(*lookup.key).value_or(Bytes{}) : Bytes{};
         if (const std::optional<StoredLayer> kept = unpack_layer(bytes.view)) {
             append(all, kept->grown);
@@ -176,8 +242,7 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
     }
     for (const Rect& gap : gaps) {
         const std::lock_guard lock(counting_);
-        for (const Rect& square : Tiling{tallied, {}, stored_tile_shift}.blocks_over(gap))
-            grown_.insert(tile_at({square.x0, square.z0}, stored_tile_shift));
+        for (const Cell square : squares_of(gap, tallied)) grown_.insert(square);
     }
     for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
         for (auto& [cell, grown] :
@@ -199,13 +264,13 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
     return all;
 }
 
-std::vector<EncodedCell> Rebake::finish(const Surroundings& around, Finisher& finisher, const Rect& tile,
-                                        std::span<SelectedCell> cells) {
+std::optional<std::uint64_t> Rebake::key_of_cells(const Surroundings& around, const Rect& tile,
+                                                  std::span<const SelectedCell> cells) const {
     std::set<SpeciesId> species;
     std::uint64_t content = 0;
-    for (SelectedCell& cell : cells) {
+    for (const SelectedCell& cell : cells) {
         for_each_batch(std::span(cell.stems),
-                       [&](std::span<Stem> batch) { species.insert(batch[0].species); });
+                       [&](std::span<const Stem> batch) { species.insert(batch[0].species); });
         content += hash_of(cell.stems);
         if (cell.grown.plants.empty()) continue;
         for (const Plant& plant : cell.grown.plants) species.insert(plant.species);
@@ -214,16 +279,46 @@ std::vector<EncodedCell> Rebake::finish(const Surroundings& around, Finisher& fi
                                  cell.grown.cell.z),
                           dressed.entry.y_min, dressed.entry.y_max);
     }
-    if (species.empty()) return {};
+    if (species.empty()) return 0;
     Dependencies dependencies;
     for (const SpeciesId id : species) dependencies += setup_.by_species[id].dressing;
-    const std::optional<std::uint64_t> key = key_of(around, dependencies, tile, content);
-    if (key) {
-        if (auto kept = unpack_cells(cache_.read(*key).value_or(Bytes{}).view)) return std::move(*kept);
+    return key_of(around, dependencies, tile, content);
+}
+
+std::optional<std::vector<EncodedCell>> Rebake::read_cells(std::uint64_t key) const {
+    return key == 0 ? std::vector<EncodedCell>() : unpack_cells(cache_.read(key).value_or(Bytes{}).view);
+}
+
+bool Rebake::has_summary(const Rect& tile) const {
+    const std::optional<std::uint64_t> key = key_of_summary(tile);
+    return key && cache_.has(*key);
+}
+
+FinishedPatch Rebake::finish(const Grower& grower, const Rect& tile) {
+    const std::optional<std::uint64_t> key = key_of_summary(tile);
+    if (auto summary = key ? unpack_summary(cache_.read(*key).value_or(Bytes{}).view) : std::nullopt) {
+        if (std::optional<std::vector<EncodedCell>> kept = read_cells(summary->cells)) {
+            // The next change of rules will need them.
+            for (const std::uint64_t layer : summary->layers) cache_.mark_used(layer);
+            return {std::move(*kept), std::move(summary->account)};
+        }
     }
-    std::vector<EncodedCell> encoded = dress_and_encode(header_, finisher, cells);
-    if (key) cache_.store(*key, derive_for(0, tile), pack_cells(encoded));
-    return encoded;
+    Finisher finisher = grower.finisher();
+    std::vector<SelectedCell> cells = select_cells(grower, finisher, tile);
+    const std::optional<std::uint64_t> cells_key = key_of_cells(grower, tile, cells);
+    std::optional<std::vector<EncodedCell>> encoded = cells_key ? read_cells(*cells_key) : std::nullopt;
+    if (!encoded) {
+        encoded = dress_and_encode(header_, finisher, cells);
+        if (cells_key) cache_.store(*cells_key, derive_for(0, tile), pack_cells(*encoded));
+    }
+    StoredSummary summary{cells_key.value_or(0), {}, account_of(header_, cells)};
+    if (key && cells_key) {
+        std::unique_lock lock(counting_);
+        summary.layers = layer_keys_[tile_at({tile.x0, tile.z0}, stored_tile_shift)];
+        lock.unlock();
+        cache_.store(*key, derive_for(2, tile), pack_summary(summary));
+    }
+    return {std::move(*encoded), std::move(summary.account)};
 }
 
 CacheUse Rebake::use() const {
@@ -232,14 +327,10 @@ CacheUse Rebake::use() const {
     return {static_cast<std::size_t>(tiles.width() * tiles.depth()), grown_.size()};
 }
 
-std::vector<EncodedCell> dress_and_encode(const Header& header, Finisher& finisher,
-                                          std::span<SelectedCell> cells) {
-    std::vector<EncodedCell> encoded;
-    for (SelectedCell& cell : cells) {
-        std::vector<Plant> plants = finisher.dress(cell);
-        if (!plants.empty()) encoded.push_back(encode_cell(header, cell.grown.cell, plants));
-    }
-    return encoded;
+FinishedPatch finish_patch(const Header& header, const Grower& grower, const Rect& patch) {
+    Finisher finisher = grower.finisher();
+    std::vector<SelectedCell> cells = select_cells(grower, finisher, patch);
+    return {dress_and_encode(header, finisher, cells), account_of(header, cells)};
 }
 
 }  // namespace vegbake::impl

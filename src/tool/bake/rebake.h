@@ -6,8 +6,12 @@
 //
 // A layer's tile also holds a key for each of a few rows and columns of it. Where the tile's own key has
 // changed, its last version still serves for every cell whose row or column has the same key as it had.
+//
+// Those keys need the plants, and most of a large world lies beyond an edit's reach. So each tile also has a
+// summary, whose key needs no plant: it is a hash of all the rules, and of all that lies within their reach.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -15,8 +19,14 @@
 #include "bake/cache_folder.h"
 #include "bake/inputs.h"
 #include "bake/stored_tile.h"
+#include "placement/blocks/grower.h"
 
 namespace vegbake::impl {
+
+struct FinishedPatch {
+    std::vector<EncodedCell> cells;
+    PatchAccount account;
+};
 
 /// Thread-safe.
 class Rebake {
@@ -26,9 +36,11 @@ public:
     /// For `Request::store`.
     GrownLayer grow(const Surroundings& around, std::size_t layer, const Rect& block, const Rect& tallied);
 
-    /// Encodes the cells of one tile, and leaves them without their plants.
-    std::vector<EncodedCell> finish(const Surroundings& around, Finisher& finisher, const Rect& tile,
-                                    std::span<SelectedCell> cells);
+    /// For `Request::is_stored`.
+    [[nodiscard]] bool has_summary(const Rect& tile) const;
+
+    /// Gives what `finish_patch` would.
+    FinishedPatch finish(const Grower& grower, const Rect& tile);
 
     [[nodiscard]] CacheUse use() const;
 
@@ -54,18 +66,25 @@ private:
     [[nodiscard]] std::optional<std::uint64_t> key_of(const Surroundings& around,
                                                       const Dependencies& dependencies, const Rect& ground,
                                                       std::uint64_t more) const;
+    [[nodiscard]] std::optional<std::uint64_t> key_of_summary(const Rect& tile) const;
+    /// 0 if there are no plants.
+    [[nodiscard]] std::optional<std::uint64_t> key_of_cells(const Surroundings& around, const Rect& tile,
+                                                            std::span<const SelectedCell> cells) const;
+    [[nodiscard]] std::optional<std::vector<EncodedCell>> read_cells(std::uint64_t key) const;
     [[nodiscard]] std::uint64_t hash_of(std::span<const Stem> plants) const;
 
     const Setup& setup_;
     const Header& header_;
     CacheFolder& cache_;
+    Dependencies everything_;  ///< Of a tile's summary.
     LocalInputs inputs_;
     mutable std::mutex counting_;
     std::set<Cell> grown_;  ///< The area's tiles in which a layer was grown.
+    std::map<Cell, std::vector<std::uint64_t>>
+        layer_keys_;  ///< Of those that were used, by the area's tiles.
 };
 
-/// The ordinary way to do what `Rebake::finish` does.
-std::vector<EncodedCell> dress_and_encode(const Header& header, Finisher& finisher,
-                                          std::span<SelectedCell> cells);
+/// Without a cache.
+FinishedPatch finish_patch(const Header& header, const Grower& grower, const Rect& patch);
 
 }  // namespace vegbake::impl

@@ -1,5 +1,5 @@
-// The bytes of what the cache keeps for one tile: one layer's plants and losses, or the finished cells. They
-// are private to one release.
+// The bytes of what the cache keeps for one tile: one layer's plants and losses, the finished cells, or a
+// summary of them. They are private to one release.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@
 
 #include "format/writer.h"
 #include "placement/blocks/tiling.h"
+#include "placement/direction/budget.h"
 
 namespace vegbake::impl {
 
@@ -27,11 +28,25 @@ struct StoredLayer {
     GrownLayer grown;
 };
 
+/// What a bake needs of a patch beside its cells.
+struct PatchAccount {
+    std::vector<Funnel> funnels;  ///< By species.
+    std::vector<BudgetCell> thinned;
+};
+
+struct StoredSummary {
+    std::uint64_t cells = 0;            ///< Their key, or 0 if there are none.
+    std::vector<std::uint64_t> layers;  ///< The keys of those that they were made from.
+    PatchAccount account;
+};
+
 std::vector<std::uint8_t> pack_layer(const StoredLayer& stored);
 std::vector<std::uint8_t> pack_cells(std::span<const EncodedCell> cells);
+std::vector<std::uint8_t> pack_summary(const StoredSummary& summary);
 
 // These give nothing if the bytes are too few.
 std::optional<StoredLayer> unpack_layer(std::span<const std::uint8_t> bytes);
 std::optional<std::vector<EncodedCell>> unpack_cells(std::span<const std::uint8_t> bytes);
+std::optional<StoredSummary> unpack_summary(std::span<const std::uint8_t> bytes);
 
 }  // namespace vegbake::impl

@@ -60,8 +60,9 @@ Schedule make_schedule(const Grower& grower) {
     const std::vector<Rect> patches = occupied_patches(grower);
     std::vector<std::map<Cell, Rect>> waiting(layers.size());
     double sown = 0;
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        for (const Rect& patch : patches) {
+    for (const Rect& patch : patches) {
+        if (grower.request().is_stored && grower.request().is_stored(patch)) continue;
+        for (std::size_t i = 0; i < layers.size(); ++i) {
             sown += layers[i].sown * 10'000 * hectares(patch);
             for (const Rect& block : grower.tiling(i).blocks_over(patch))
                 waiting[i][{block.x0, block.z0}] = block;

@@ -28,6 +28,9 @@ struct Request {
     /// If set, it gives what `grow_layer` would for a block, with the losses in the last rectangle. Blocks
     /// are then made of stored tiles, and each patch is one.
     std::function<GrownLayer(const Surroundings&, std::size_t layer, const Rect&, const Rect&)> store;
+    /// If set, it tells the patches that are unlikely to need any block, so that none is grown ahead for
+    /// them.
+    std::function<bool(const Rect&)> is_stored;
 };
 
 /// Squares of whole cells, cut to some ground.
