@@ -27,8 +27,8 @@ const std::string moor_rules = R"({
   }
 })";
 constexpr std::size_t moor_squares = 45;
-/// For each square: its three layers, and its finished cells.
-constexpr std::size_t moor_files = 4 * moor_squares;
+/// For each square: its three layers, its finished cells and its summary.
+constexpr std::size_t moor_files = 5 * moor_squares;
 
 class Moor : public Sandbox {
 public:
@@ -105,6 +105,42 @@ TEST_CASE("painting regrows the squares nearby and no others") {
         CHECK(grown <= 16);
         CHECK((moor.read("out.bin") != before));
     }
+}
+
+TEST_CASE("a square that no edit reaches is taken without its layers") {
+    Moor moor;
+    Words rules{"--set", R"(shapes.yard={"circle": [1500, 700], "radius": 10})",
+                "--set", R"(species.fern.keep_clear={"yard": 1})",
+                "--set", R"(species.palm.placed=[{"x": 1510, "z": 730}])",
+                "--set", R"(budget={"cost": 25})"};
+    moor.rebake(rules);
+    const auto forget_layers = [&] {
+        const impl::CacheFolder cache(moor.path("the cache/moor"), "world.json");
+        std::size_t forgotten = 0;
+        for (const std::string& file : moor.cached_files()) {
+            const impl::Bytes bytes =
+                cache.read(std::stoull(file.substr(file.rfind('-') + 1), nullptr, 16)).value();
+            const std::optional<impl::StoredLayer> layer = impl::unpack_layer(bytes.view);
+            if (layer && std::ranges::equal(pack_layer(*layer), bytes.view))
+                forgotten += fs::remove(moor.path(file));
+        }
+        return forgotten;
+    };
+    REQUIRE(forget_layers() == 3 * moor_squares);
+    CHECK(moor.rebake(rules) == 0);
+
+    const auto regrows_only_nearby = [&] {
+        const std::size_t grown = moor.rebake(rules);
+        return forget_layers() > 0 && grown < moor_squares;
+    };
+    moor.paint(1900, 900, 30, 0);
+    CHECK(regrows_only_nearby());
+    rules.insert(rules.end(), {"--set", "shapes.yard.radius=30"});
+    CHECK(regrows_only_nearby());
+    rules.insert(rules.end(), {"--set", R"(species.palm.placed=[{"x": 1510, "z": 730, "scale": 2}])"});
+    CHECK(regrows_only_nearby());
+    rules.insert(rules.end(), {"--set", "budget.cost=20"});
+    CHECK(moor.rebake(rules) == moor_squares);
 }
 
 TEST_CASE("one pixel of a coarse map regrows only its part of the world") {
@@ -384,6 +420,8 @@ TEST_CASE("damaged and missing tiles are made again and mended") {
     moor.write(files[4], moor.read(files[4]) + "more");
     fs::remove(moor.path(files[5]));
     CHECK(moor.rebake() <= 6);
+    // Only a change of rules needs every layer.
+    CHECK(moor.rebake({"--set", "species.palm.color=#ff0000"}) <= 6);
     for (std::size_t i = 0; i < files.size(); ++i) CHECK(moor.read(files[i]).size() == contents[i].size());
     CHECK(moor.rebake() == 0);
 }

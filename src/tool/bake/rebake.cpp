@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/version.h"
@@ -101,11 +102,18 @@ std::vector<Cell> squares_of(const Rect& rect, const Rect& area) {
 
 std::map<Cell, GrownLayer> cut_into_tiles(const GrownLayer& grown, int shift) {
     std::map<Cell, GrownLayer> tiles;
+    std::map<Cell, std::vector<std::span<const Stem>>> runs;
     for (auto next = grown.stems.begin(); next != grown.stems.end();) {
         const Cell tile = tile_at(next->at, shift);
         const auto end = std::find_if(next, grown.stems.end(),
                                       [&](const Stem& stem) { return tile_at(stem.at, shift) != tile; });
-        append(tiles[tile].stems, {std::exchange(next, end), end});
+        runs[tile].emplace_back(std::exchange(next, end), end);
+    }
+    for (const auto& [tile, its_runs] : runs) {
+        Buffer<Stem>& stems = tiles[tile].stems;
+        stems.reserve(std::transform_reduce(its_runs.begin(), its_runs.end(), std::size_t{0}, std::plus(),
+                                            std::ranges::size));
+        for (const std::span<const Stem> run : its_runs) append(stems, run);
     }
     for (const Loss& loss : grown.losses) tiles[tile_at(loss.at, shift)].losses.push_back(loss);
     return tiles;
@@ -222,6 +230,7 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
     const int shift = stored_shift(setup_.plan.layers[index]);
     GrownLayer all;
     std::vector<Rect> gaps;
+    bool keeps_any = false;
     std::map<Cell, Missing> missing;
     for (const Rect& tile : Tiling{block, {}, shift}.blocks_over(block)) {
         if (setup_.locks.hold_all(tile)) continue;
@@ -234,16 +243,21 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
         const Bytes bytes = lookup.key ? cache_.read(*lookup.key).value_or(Bytes{}) : Bytes{};
         if (const std::optional<StoredLayer> kept = unpack_layer(bytes.view)) {
             append(all, kept->grown);
+            keeps_any = true;
             continue;
         }
         Missing& its = missing[tile_at({tile.x0, tile.z0}, shift)] = {tile, lookup.key, tile};
         if (lookup.key) salvage(around, index, tallied, its);
         if (!its.stale.empty()) gaps.push_back(its.stale);
+        keeps_any = keeps_any || its.stale != tile;
     }
     for (const Rect& gap : gaps) {
         const std::lock_guard lock(counting_);
         for (const Cell square : squares_of(gap, tallied)) grown_.insert(square);
     }
+    // Barren tiles cost nothing to grow, so they need not part the rest.
+    if (!gaps.empty() && !keeps_any)
+        gaps = {std::accumulate(gaps.begin(), gaps.end(), Rect{}, [](Rect a, Rect b) { return hull(a, b); })};
     for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
         for (auto& [cell, grown] :
              cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}), shift)) {
@@ -257,6 +271,9 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
             its->second.stored.grown = std::move(grown);
         }
     }
+    std::size_t count = all.stems.size();
+    for (const auto& [cell, its] : missing) count += its.stored.grown.stems.size();
+    all.stems.reserve(count);
     for (const auto& [cell, its] : missing) {
         if (its.key) cache_.store(*its.key, place_of(index, its.tile), pack_layer(its.stored));
         append(all, its.stored.grown);
