@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "fields/relief.h"
 #include "fields/surface.h"
 #include "scene.h"
 #include "support/catch.h"
@@ -121,40 +120,6 @@ TEST_CASE("occlusion is the mean sine of the horizon") {
     for (int bearing = 0; bearing < 360; ++bearing)
         mean += std::sin(std::atan(0.5 * std::abs(std::sin(bearing * to_radians)))) / 360;
     CHECK(trough.at(trough.add(OcclusionField{}), 128, 100) == Approx(mean).margin(0.015));
-}
-
-TEST_CASE("a horizon misses no lone spike, whichever way it lies") {
-    // Level ground lets most of each ray be passed over.
-    const auto spiky = [](double x, double z) {
-        const std::uint64_t hash =
-            derive(1, static_cast<std::int32_t>(x), static_cast<std::int32_t>(z)) % 900;
-        return hash == 0 ? no_value : hash < 4 ? 20.0 * static_cast<double>(hash) : 0;
-    };
-    const Fields fields(Scene(256, 1, spiky).shared());
-    const Rect nodes{100, 100, 133, 133};
-    const Relief relief(fields, 10, Beyond::flat, nodes, 61);
-    int wrong = 0, raised = 0;
-    for (int bearing = 0; bearing < 360; bearing += 9) {
-        const Relief::Ray ray = relief.ray(direction_of(bearing), bearing % 7);
-        for (std::int32_t z = nodes.z0; z < nodes.z1; ++z) {
-            const NodeRow found = relief.horizon(z, ray, 0.01F);
-            for (int x = 0; x < row_length; ++x) {
-                const float* const own = relief.row(z) + x;
-                float highest = 0.01F;
-                for (const Relief::Leg& leg : ray) {
-                    for (std::size_t k = 0; k < Relief::Leg::size; ++k) {
-                        const float left = own[leg.nodes[k]], right = own[leg.nodes[k] + leg.to_next];
-                        highest = std::max(highest,
-                                           (left - *own + (right - left) * leg.shares[k]) * leg.per_metre[k]);
-                    }
-                }
-                wrong += found[x] != highest ? 1 : 0;
-                raised += highest > 0.01F ? 1 : 0;
-            }
-        }
-    }
-    CHECK(raised > 5000);
-    CHECK(wrong == 0);
 }
 
 TEST_CASE("sunlight on a plane is the cosine of its latitude less its tilt to the equator") {

@@ -112,35 +112,41 @@ TEST_CASE("a square that no edit reaches is taken without its layers") {
     Words rules{"--set", R"(shapes.yard={"circle": [1500, 700], "radius": 10})",
                 "--set", R"(species.fern.keep_clear={"yard": 1})",
                 "--set", R"(species.palm.placed=[{"x": 1510, "z": 730}])",
-                "--set", R"(budget={"cost": 25})"};
+                "--set", R"(budget={"cost": 25})",
+                "--set", "seed=1"};
     moor.rebake(rules);
-    const auto forget_layers = [&] {
+    const auto files_of = [&](const auto& unpack, const auto& pack) {
         const impl::CacheFolder cache(moor.path("the cache/moor"), "world.json");
-        std::size_t forgotten = 0;
-        for (const std::string& file : moor.cached_files()) {
+        Words files = moor.cached_files();
+        std::erase_if(files, [&](const std::string& file) {
             const impl::Bytes bytes =
                 cache.read(std::stoull(file.substr(file.rfind('-') + 1), nullptr, 16)).value();
-            const std::optional<impl::StoredLayer> layer = impl::unpack_layer(bytes.view);
-            if (layer && std::ranges::equal(pack_layer(*layer), bytes.view))
-                forgotten += fs::remove(moor.path(file));
-        }
-        return forgotten;
+            const auto content = unpack(bytes.view);
+            return !content || !std::ranges::equal(pack(*content), bytes.view);
+        });
+        return files;
     };
-    REQUIRE(forget_layers() == 3 * moor_squares);
+    const Words layers = files_of(impl::unpack_layer, impl::pack_layer);
+    REQUIRE(layers.size() == 3 * moor_squares);
+    for (const std::string& file : layers) fs::remove(moor.path(file));
     CHECK(moor.rebake(rules) == 0);
 
-    const auto regrows_only_nearby = [&] {
-        const std::size_t grown = moor.rebake(rules);
-        return forget_layers() > 0 && grown < moor_squares;
+    const auto squares_reached_by = [&](const char* setting) {
+        const Words before = files_of(impl::unpack_summary, impl::pack_summary);
+        rules.insert(rules.end(), {"--set", setting});
+        moor.rebake(rules);
+        return std::ranges::count_if(
+            files_of(impl::unpack_summary, impl::pack_summary),
+            [&](const std::string& file) { return !std::ranges::binary_search(before, file); });
     };
     moor.paint(1900, 900, 30, 0);
-    CHECK(regrows_only_nearby());
-    rules.insert(rules.end(), {"--set", "shapes.yard.radius=30"});
-    CHECK(regrows_only_nearby());
-    rules.insert(rules.end(), {"--set", R"(species.palm.placed=[{"x": 1510, "z": 730, "scale": 2}])"});
-    CHECK(regrows_only_nearby());
-    rules.insert(rules.end(), {"--set", "budget.cost=20"});
-    CHECK(moor.rebake(rules) == moor_squares);
+    for (const char* setting :
+         {"seed=1", "shapes.yard.radius=30", R"(species.palm.placed=[{"x": 1510, "z": 730, "scale": 2}])"}) {
+        CAPTURE(setting);
+        const auto reached = squares_reached_by(setting);
+        CHECK((reached > 0 && reached <= 20));
+    }
+    CHECK(squares_reached_by("budget.cost=20") == std::ptrdiff_t{moor_squares});
 }
 
 TEST_CASE("one pixel of a coarse map regrows only its part of the world") {

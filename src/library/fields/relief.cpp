@@ -179,52 +179,21 @@ int shift_for_smoothing(const World& world) {
 
 }  // namespace
 
-void Relief::find_ceilings() const {
-    // A row's end takes in the start of the next, which only raises it.
-    const std::size_t count = ground_.heights.size();
-    const auto width = static_cast<std::size_t>(ground_.nodes.width());
-    ceilings_.assign(count + 4 * width, -1e30F);
-    Buffer<float> raised = ceilings_;
-    fill_each(std::span(ceilings_).first(count), [heights = ground_.heights.data()](std::size_t i) {
-        return heights[i] > -1e30F ? heights[i] + 0.01F : -1e30F;
-    });
-    static_assert(Leg::size == 1 + 2 + 4 + 1);
-    for (const std::size_t step : {std::size_t{1}, width}) {
-        for (const std::size_t apart : {step, 2 * step, 4 * step, step}) {
-            fill_each(std::span(raised).first(count), [low = ceilings_.data(), apart](std::size_t i) {
-                return low[i] > low[i + apart] ? low[i] : low[i + apart];
-            });
-            ceilings_.swap(raised);
-        }
-    }
-}
-
 Relief::Ray Relief::ray(Vec2 toward, double beyond) const {
     const bool along_x = std::abs(toward.x) >= std::abs(toward.z);
     const double ahead = along_x ? toward.x : toward.z, stride = 1 / std::abs(ahead);
     const double drift = (along_x ? toward.z : toward.x) * stride;
-    const std::ptrdiff_t width = ground_.nodes.width();
-    const auto node_at = [&](int step) {
-        const std::int32_t onward = ahead < 0 ? -step : step, aside = floor_to_int(step * drift);
-        return along_x ? Point{onward, aside} : Point{aside, onward};
-    };
-    if (ceilings_.empty()) find_ceilings();
-    Ray legs;
-    for (int first = 1 + floor_to_int(beyond / (stride * spacing_)); first * stride <= radius_;
-         first += Leg::size) {
-        Leg& leg =
-            legs.emplace_back(Leg{.to_next = along_x ? width : 1, .metres = first * stride * spacing_});
-        int step = first - 1;
-        for (std::size_t k = 0; k < Leg::size; ++k) {
-            if ((step + 1) * stride <= radius_) ++step;
-            leg.nodes[k] = node_at(step).z * width + node_at(step).x;
-            leg.shares[k] = static_cast<float>(step * drift - floor_to_int(step * drift));
-            leg.per_metre[k] = static_cast<float>(1 / (step * stride * spacing_));
-        }
-        const Point from = node_at(first), to = node_at(step);
-        leg.corner = std::min(from.z, to.z) * width + std::min(from.x, to.x);
+    const std::ptrdiff_t width = ground_.nodes.width(), sideways = along_x ? width : 1;
+    const std::ptrdiff_t forward = (along_x ? 1 : width) * (ahead < 0 ? -1 : 1);
+    Ray crossings;
+    for (int step = 1 + floor_to_int(beyond / (stride * spacing_)); step * stride <= radius_; ++step) {
+        const std::int32_t aside = floor_to_int(step * drift);
+        const std::ptrdiff_t left = step * forward + aside * sideways;
+        const double metres = step * stride * spacing_;
+        crossings.push_back({left, left + sideways, static_cast<float>(step * drift - aside),
+                             static_cast<float>(1 / metres), metres});
     }
-    return legs;
+    return crossings;
 }
 
 int ReliefKind::shift_of(const Survey& survey) const {

@@ -42,16 +42,13 @@ public:
         return heights;
     }
 
-    /// Where a line of sight crosses a few lines of nodes: each time `share` of the way from a node to the
-    /// next.
-    struct Leg {
-        static constexpr std::size_t size = 8;   ///< A ray's last crossing repeats to fill it.
-        std::array<std::ptrdiff_t, size> nodes;  ///< From the node that looks.
-        std::array<float, size> shares, per_metre;
-        std::ptrdiff_t to_next, corner;  ///< The north-west corner of all the nodes that it reads.
-        double metres;                   ///< To its first crossing.
+    /// Where a line of sight crosses a line of nodes: `share` of the way from one node to the next.
+    struct Crossing {
+        std::ptrdiff_t left, right;  ///< From the node that looks.
+        float share, per_metre;
+        double metres;
     };
-    using Ray = std::vector<Leg>;
+    using Ray = std::vector<Crossing>;
 
     /// Toward a unit vector. It passes over the ground within `beyond` metres.
     [[nodiscard]] Ray ray(Vec2 toward, double beyond = 0) const;
@@ -65,16 +62,12 @@ public:
 
         NodeRow tangents;
         tangents.fill(least);
-        const float* const ceilings = ceilings_.data() + (own - ground_.heights.data());
-        for (const Leg& leg : ray) {
-            if (!(leg.metres * least < most_rise)) break;
-            std::array<std::uint8_t, row_length> may_rise;
-            for (int x = 0; x < row_length; ++x)
-                may_rise[x] =
-                    (ceilings[leg.corner + x] - own[x]) * (1.001F * leg.per_metre[0]) > tangents[x] ? 1 : 0;
-            for (int first = 0; first < row_length; first += 8) {
-                if (load_sample<std::uint64_t>(&may_rise[first]) != 0)
-                    raise_along(leg, own + first, &tangents[first]);
+        for (const auto [to_left, to_right, share, per_metre, metres] : ray) {
+            if (!(metres * least < most_rise)) break;
+            const float *left = own + to_left, *right = own + to_right;
+            for (int x = 0; x < row_length; ++x) {
+                const float tangent = (left[x] - own[x] + (right[x] - left[x]) * share) * per_metre;
+                tangents[x] = tangent > tangents[x] ? tangent : tangents[x];
             }
         }
         return tangents;
@@ -88,31 +81,10 @@ public:
     }
 
 private:
-    /// For eight nodes of a row.
-    static void raise_along(const Leg& leg, const float* own, float* tangents) {
-        std::array<float, 8> raised;
-        VEGBAKE_VECTOR_LOOP
-        for (std::size_t x = 0; x < raised.size(); ++x) {
-            float most = tangents[x];
-            for (std::size_t k = 0; k < Leg::size; ++k) {
-                const float *left = own + leg.nodes[k], *right = left + leg.to_next;
-                const float tangent =
-                    (left[x] - own[x] + (right[x] - left[x]) * leg.shares[k]) * leg.per_metre[k];
-                most = tangent > most ? tangent : most;
-            }
-            raised[x] = most;
-        }
-        std::copy(raised.begin(), raised.end(), tangents);
-    }
-
-    void find_ceilings() const;
-
     double spacing_, radius_;
     std::int32_t first_;
     GroundView ground_;
     float highest_ = 0;
-    /// By node, once there is a ray: just over the highest of the nodes up to a leg east and south of it.
-    mutable Buffer<float> ceilings_;
 };
 
 template <class Make>
