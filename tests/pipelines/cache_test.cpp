@@ -149,6 +149,35 @@ TEST_CASE("a square that no edit reaches is taken without its layers") {
     CHECK(squares_reached_by("budget.cost=20") == std::ptrdiff_t{moor_squares});
 }
 
+TEST_CASE("an edit reaches as far as the hand-placed and locked plants that it turns or frees are felt") {
+    const Moor moor;
+    // The oaks' square is further from the pond than any one field looks, and the ferns' is further still.
+    Words rules{
+        "--set",
+        R"(shapes={"pond": {"circle": [221, 400], "radius": 5}, "glade": {"circle": [435, 400], "radius": 2.5}})",
+        "--set",
+        R"(fields={"to_pond": {"distance_to": "pond", "limit": 200}, "shore": "to_pond < 199",
+                                    "to_oak": {"distance_to": "species.oak", "limit": 150}})",
+        "--set",
+        R"(species={"pine": null, "palm": null,
+                    "fern": {"tier": "ground", "density": 40, "radius": 0.3, "viability": {"to_oak": {"max": 140}}},
+                                     "oak": {"density": 0, "radius": 1, "placed": [{"x": 418, "z": 400}]}})"};
+    const auto set = [&](const char* setting) { rules.insert(rules.end(), {"--set", setting}); };
+    SECTION("a log that keeps the oaks out until it turns") {
+        set(R"(species.oak={"density": 3000, "radius": 1, "in": "glade", "placed": []})");
+        set(R"(species.log={"radius": 4, "length": 40, "rotation": {"yaw": {"down": "to_pond"}}, "placed": [{"x": 418, "z": 400}]})");
+    }
+    SECTION("an oak that only a lock holds") {
+        moor.rebake(rules);
+        moor.write("approved.bin", moor.read("out.bin"));
+        set("species.oak.placed=[]");
+        set(R"(locked=[{"in": "shore", "from": "approved.bin"}])");
+    }
+    moor.rebake(rules);
+    set("shapes.pond.circle=[221, 900]");
+    CHECK(moor.rebake(rules) > 0);
+}
+
 TEST_CASE("one pixel of a coarse map regrows only its part of the world") {
     Moor moor;
     moor.rebake();

@@ -113,6 +113,7 @@ Buffer<Candidate> find_living(const Surroundings& around, const Plan& plan, cons
                                 tally);
         } else if (species.ageing) {
             Buffer<Candidate> dead = sow_and_thin(sampler, plan, species, area, tally, candidates);
+            // A `count` tries other densities, whose dead are not the world's.
             if (species.has_remains && &plan == &around.setup.plan)
                 around.keep_dead(id, area, std::move(dead));
         } else {

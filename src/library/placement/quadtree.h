@@ -57,7 +57,7 @@ public:
     /// Replaces the content. Radii are below 2^24. A tree that expects many queries is cut finer.
     void build(Buffer<Circle> circles, std::size_t queries = 0);
 
-    /// Removes the marked circles. The rest keep their indices.
+    /// Removes the marked circles, before any other is erased. The rest keep their indices.
     void erase(std::span<const std::uint8_t> marks);
 
     /// Removes one circle, by leaving it without a rank.

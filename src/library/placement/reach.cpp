@@ -60,9 +60,14 @@ public:
 
     StatedReach find() {
         std::vector<CauseChain> by_layer;
-        CauseChain longest;
+        const CauseChain fixed = to_fixed_plants();
+        CauseChain longest = fixed;
+        for (const Layer& layer : plan_.fixed) {
+            for (const SpeciesId id : layer.species) by_species_[id] = fixed.metres;
+        }
         for (const Layer& layer : plan_.layers) {
-            CauseChain chain{to_metres(contact_with_fixed(plan_, layer))};
+            CauseChain chain = fixed;
+            chain.metres += to_metres(contact_with_fixed(plan_, layer));
             for (std::size_t earlier = 0; earlier < by_layer.size(); ++earlier)
                 chain.or_else(by_layer[earlier].then(to_metres(contact_between(layer, plan_.layers[earlier])),
                                                      widest_rule(layer)));
@@ -134,6 +139,25 @@ private:
         };
         return key(*std::max_element(layer.species.begin(), layer.species.end(), narrower),
                    layer.spacing > 0 ? "spacing" : "radius");
+    }
+
+    /// A field decides which plants a lock holds, and which way a hand-placed one with a length lies.
+    CauseChain to_fixed_plants() {
+        CauseChain chain;
+        for (const Lock& lock : world_.direction.locks) {
+            if (lock.in) chain.or_else(through({*lock.in}, 0, {}));
+        }
+        for (const SpeciesPlan& species : plan_.species) {
+            const Species& rules = *species.rules;
+            const std::optional<Heading>& face = rules.rotation.face;
+            if (rules.placed.empty() || species.half_length == 0 || !face ||
+                face->kind == Heading::Kind::wind)
+                continue;
+            chain.or_else(
+                through({face->field}, 0, {})
+                    .then(dressing_reach(rules) + to_metres(heading_step), key(species.id, "length")));
+        }
+        return chain;
     }
 
     /// `plants` is the longest chain that reaches any earlier plants.

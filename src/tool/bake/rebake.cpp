@@ -20,6 +20,9 @@ Cell tile_at(Point place, int shift) {
     return {place.x >> shift, place.z >> shift};
 }
 
+/// These keep the hashes of one rectangle apart.
+constexpr std::uint64_t of_cells = 0, of_barren_ground = 1, of_summary = 2;
+
 std::uint64_t derive_for(std::uint64_t key, const Rect& rect) {
     return derive(derive(key, rect.x0, rect.z0), rect.x1, rect.z1);
 }
@@ -156,16 +159,16 @@ std::optional<std::uint64_t> Rebake::key_of(const Surroundings& around, const De
 }
 
 std::optional<std::uint64_t> Rebake::key_of_summary(const Rect& tile) const {
-    const Rect &terrain = setup_.world.terrain.bounds,
-               near = grown(tile, to_units_up(everything_.reach.metres));
+    const Rect near =
+        intersection(grown(tile, to_units_up(everything_.reach.metres)), setup_.world.terrain.bounds);
+    if (near == setup_.world.terrain.bounds) return std::nullopt;  // Every edit reaches it.
     const std::optional<std::uint64_t> inputs = inputs_.digest(everything_, tile);
-    // Where every edit reaches, a summary would seldom serve twice.
-    if (!inputs || intersection(near, terrain) == terrain) return std::nullopt;
+    if (!inputs) return std::nullopt;
     RulesWalk walk;
     std::uint64_t placed = 0;
     for_each_within(setup_.hand_placed, near,
                     [&](const HandPlaced& one) { placed += walk.all(*one.rules, one.plant.species); });
-    return joined_key({everything_.rules, *inputs, placed, derive_for(derive_for(2, tile), near)});
+    return joined_key({everything_.rules, *inputs, placed, derive_for(derive_for(of_summary, tile), near)});
 }
 
 Rebake::Lookup Rebake::key_of_layer(const Surroundings& around, std::size_t index, const Rect& area,
@@ -215,7 +218,8 @@ void Rebake::salvage(const Surroundings& around, std::size_t index, const Rect& 
                                                          : Rect{tile.x0, part.z0, tile.x1, part.z1});
         if (strip.empty()) continue;
         const Lookup lookup = key_of_layer(around, index, strip, tallied);
-        missing.stored.strips[i] = lookup.barren ? derive_for(1, strip) : lookup.key.value_or(0);
+        missing.stored.strips[i] =
+            lookup.barren ? derive_for(of_barren_ground, strip) : lookup.key.value_or(0);
         if (!last || last->strips[i] == 0 || last->strips[i] != missing.stored.strips[i])
             changed[i % 2] = hull(changed[i % 2], strip);
     }
@@ -326,14 +330,14 @@ FinishedPatch Rebake::finish(const Grower& grower, const Rect& tile) {
     std::optional<std::vector<EncodedCell>> encoded = cells_key ? read_cells(*cells_key) : std::nullopt;
     if (!encoded) {
         encoded = dress_and_encode(header_, finisher, cells);
-        if (cells_key) cache_.store(*cells_key, derive_for(0, tile), pack_cells(*encoded));
+        if (cells_key) cache_.store(*cells_key, derive_for(of_cells, tile), pack_cells(*encoded));
     }
     StoredSummary summary{cells_key.value_or(0), {}, account_of(header_, cells)};
     if (key && cells_key) {
         std::unique_lock lock(counting_);
         summary.layers = layer_keys_[tile_at({tile.x0, tile.z0}, stored_tile_shift)];
         lock.unlock();
-        cache_.store(*key, derive_for(2, tile), pack_summary(summary));
+        cache_.store(*key, derive_for(of_summary, tile), pack_summary(summary));
     }
     return {std::move(*encoded), std::move(summary.account)};
 }
