@@ -253,10 +253,7 @@ private:
         const std::uint32_t* const starts = &tree_.starts_[level.first];
         const std::int64_t boxes = std::int64_t{level.columns} * level.rows;
         const bool sparse = std::int64_t{4} * (starts[boxes] - starts[0]) < boxes;
-        std::array<std::uint32_t, chunk_size> busy;
-        const std::size_t heeding = list_where(
-            queries.size(), busy.data(), [queries](std::size_t i) { return queries[i].rank < INT32_MAX; });
-        Lanes::run([=, &windows, &hits, &rests, &busy, columns = columns_] {
+        Lanes::run([=, &windows, &hits, &rests, columns = columns_] {
             const auto count = static_cast<std::uint32_t>(queries.size());
             std::array<std::array<std::uint32_t, chunk_size>, rows> firsts, ends;
             for (int k = 0; k < rows; ++k) {
@@ -267,8 +264,10 @@ private:
                     ends[k][i] = firsts[k][i] + (windows.width[i] & inside);
                 }
             }
-            std::size_t listed = sparse ? 0 : heeding;
-            for (const std::uint32_t i : std::span(busy).first(sparse ? heeding : 0)) {
+            std::array<std::uint32_t, chunk_size> busy;
+            std::uint32_t listed = sparse ? 0 : count;
+            for (std::uint32_t i = 0; i < listed; ++i) busy[i] = i;
+            for (std::uint32_t i = 0; i < count && sparse; ++i) {
                 std::uint32_t held = 0;
                 for (int k = 0; k < rows; ++k) held += starts[ends[k][i]] - starts[firsts[k][i]];
                 busy[listed] = i;

@@ -63,8 +63,10 @@ struct Tally {
                 fates == nullptr ? intersection(area, bounds_of(cell_at(first.at))) : Rect{};
             std::uint64_t count = samples ? first.radius : 1;
             if (together.contains(first.at)) {
-                for (; next != indices.end() && together.contains(batch[*next].at); ++next)
+                for (; next != indices.end() && together.contains(batch[*next].at); ++next) {
+                    prefetch_ahead(&batch[*next]);
                     count += samples ? batch[*next].radius : 1;
+                }
             }
             lose(first.species, first.at, outcome, count);
         }
