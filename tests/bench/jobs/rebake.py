@@ -24,11 +24,11 @@ def measure(metres=10_000, samples=8193):
     world, cache = folder / "world.json", ["--cache", folder / "cache"]
 
     first = bake_once(world, *lush(), *cache)
-    squares = len(list((folder / "cache").iterdir()))
+    files = len(list((folder / "cache").iterdir()))
     before = (WORK / "out.bin").rename(folder / "before.bin")
     paint_rock(folder, metres, samples)
     again = bake_once(world, *lush(), *cache)
-    regrown = len(list((folder / "cache").iterdir())) - squares
+    added = len(list((folder / "cache").iterdir())) - files
     after = (WORK / "out.bin").rename(folder / "after.bin")
     cold = bake_once(world, *lush())
     assert filecmp.cmp(after, WORK / "out.bin", shallow=False), "the rebake differs from a cold bake"
@@ -37,6 +37,6 @@ def measure(metres=10_000, samples=8193):
 
     yield (f"A rebake of {metres**2 / 1e6:.0f} km² after painting {PATCH} m, against a cold bake",
            f"{again.wall / cold.wall:.1%}",
-           f"{again.wall:.1f} s against {cold.wall:.1f} s, regrowing {regrown:,} of {squares:,} squares")
+           f"{again.wall:.1f} s against {cold.wall:.1f} s, writing {added:,} files beside {files:,}")
     yield ("CPU to fill an empty cache, against a bake without one", f"{first.cpu / cold.cpu:.2f} ×",
            f"{first.cpu:.1f} s against {cold.cpu:.1f} s; {first.peak_mib:.0f} MiB, not {cold.peak_mib:.0f}")
