@@ -81,7 +81,8 @@ class Install(unittest.TestCase):
         return {Path(path).name: Path(path).resolve() for path in re.findall(r"calling init: (.+)", trace)}
 
     def loaded_for_a_geotiff(self, prefix):
-        loaded = self.loaded_by(prefix, "init", "placed", "--from", ROOT / "tests/fuzz/seeds/image/placed.tif")
+        heights = ROOT / "tests/fuzz/seeds/image/placed.tif"
+        loaded = self.loaded_by(prefix, "init", "placed", "--from", heights)
         self.assertIn('"latitude": 45.15', (self.folder / "placed/world.json").read_text("utf-8"))
         return loaded
 
@@ -109,7 +110,8 @@ class Install(unittest.TestCase):
         depends = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", package, "Depends"))
         needed = re.findall(r"NEEDED +(\S+)", run("objdump", "-p", prefix / "bin/vegbake"))
         self.assertIn("libc.so.6", needed)
-        on_demand = [name for name in self.loaded_for_a_geotiff(prefix) if re.match("libgeotiff|libproj", name)]
+        on_demand = [name for name in self.loaded_for_a_geotiff(prefix)
+                     if name.startswith(("libgeotiff", "libproj"))]
         self.assertEqual(len(on_demand), 2)
         self.assertFalse(set(on_demand) & set(self.loaded_by(prefix, prefix / WORLD, "-o", "foliage.bin")))
         for library in needed + on_demand:
@@ -121,7 +123,8 @@ class Install(unittest.TestCase):
         [prefix] = (self.folder / "unpacked").iterdir()
         self.assert_installed(prefix)
 
-        outside = {name for name, path in self.loaded_for_a_geotiff(prefix).items() if prefix not in path.parents}
+        loaded = self.loaded_for_a_geotiff(prefix)
+        outside = {name for name, path in loaded.items() if prefix not in path.parents}
         self.assertEqual({name for name in outside if not name.startswith("ld-")},
                          {"libc.so.6", "libm.so.6", "libresolv.so.2"})
         self.assertTrue(any(prefix.glob("share/doc/vegbake/bundled/libstdc++6_*")))
