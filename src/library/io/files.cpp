@@ -85,7 +85,7 @@ std::optional<Bytes> DiskFiles::find(const std::string& path) const {
         throw input_error("{}: is a pipe or a device; save its content to a file first", path);
     }
     try {
-        return native::load(file, access_ == Access::map);
+        return native::load(file, access_ == Access::map, native::Writers::await);
     } catch (const std::system_error& error) {
         throw input_error("{}: cannot be read: {}", path, error.code().message());
     }

@@ -16,9 +16,11 @@ using Path = std::filesystem::path;
 Path from_utf8(const std::string& path);
 std::string to_utf8(const Path& path);
 
-/// The content of a regular file, mapped into memory or copied. It first waits a while for a program
-/// that is writing the file, where the system can tell.
-Bytes load(const Path& path, bool map);
+/// Whether to wait a while for a program that is writing a file, where the system can tell.
+enum class Writers : std::uint8_t { await, none };
+
+/// The content of a regular file, mapped into memory or copied.
+Bytes load(const Path& path, bool map, Writers writers);
 
 /// A hash of what the system knows of a file's identity, size and times.
 std::optional<std::uint64_t> stamp(const Path& path);

@@ -162,10 +162,10 @@ std::string to_utf8(const Path& path) {
     return path.native();
 }
 
-Bytes load(const Path& path, bool map) {
+Bytes load(const Path& path, bool map, Writers writers) {
     const Descriptor file{::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     if (file.number < 0) throw_errno();
-    wait_for_writer(file.number);
+    if (writers == Writers::await) wait_for_writer(file.number);
     struct stat facts {};
     if (::fstat(file.number, &facts) != 0) throw_errno();
     const auto size = static_cast<std::size_t>(facts.st_size);

@@ -88,7 +88,7 @@ std::string to_utf8(const Path& path) {
     return text;
 }
 
-Bytes load(const Path& path, bool map) {
+Bytes load(const Path& path, bool map, Writers /*writers*/) {
     const OwnedHandle file = open_handle(path, GENERIC_READ, OPEN_EXISTING);
     LARGE_INTEGER length{};
     if (!file || !GetFileSizeEx(file.get(), &length)) throw_last_error();

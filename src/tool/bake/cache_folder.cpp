@@ -74,38 +74,37 @@ CacheFolder::CacheFolder(std::string path, const std::string& rule_file) : path_
     }
 }
 
-std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access access) const {
-    std::unique_lock lock(naming_);
+std::optional<std::string> CacheFolder::name_of(std::uint64_t key) const {
+    const std::lock_guard lock(naming_);
     const auto name = names_.find(key);
-    if (name == names_.end()) return std::nullopt;
-    const std::string path = path_of(name->second);
-    lock.unlock();
-    std::optional<Bytes> file;
-    try {
-        file = DiskFiles(access).find(path);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-    if (!file || file->view.size() < sizeof(Seal)) return std::nullopt;
-    const std::span<const std::uint8_t> content = file->view.first(file->view.size() - sizeof(Seal));
-    const Seal seal = seal_of(content, key);
-    if (!std::equal(seal.begin(), seal.end(), file->view.end() - sizeof(Seal))) return std::nullopt;
-    mark_used(key);
-    return Bytes{content, file->owner};
+    return name == names_.end() ? std::nullopt : std::optional(name->second);
 }
 
-bool CacheFolder::has(std::uint64_t key) const {
-    const std::lock_guard lock(naming_);
-    return names_.contains(key);
+std::optional<Bytes> CacheFolder::read(std::uint64_t key, DiskFiles::Access access) const {
+    const std::optional<std::string> name = name_of(key);
+    if (!name) return std::nullopt;
+    Bytes file;
+    try {
+        file = native::load(native::from_utf8(path_of(*name)), access == DiskFiles::Access::map,
+                            native::Writers::none);
+    } catch (const std::system_error&) {
+        return std::nullopt;
+    }
+    if (file.view.size() < sizeof(Seal)) return std::nullopt;
+    const std::span<const std::uint8_t> content = file.view.first(file.view.size() - sizeof(Seal));
+    const Seal seal = seal_of(content, key);
+    if (!std::equal(seal.begin(), seal.end(), file.view.end() - sizeof(Seal))) return std::nullopt;
+    touch(*name);
+    return Bytes{content, file.owner};
 }
 
 void CacheFolder::mark_used(std::uint64_t key) const {
-    std::unique_lock lock(naming_);
-    const auto name = names_.find(key);
-    if (name == names_.end()) return;
-    const fs::path marked = native::from_utf8(path_of(name->second));
-    const bool is_only_version = versions_.count(hex_at(name->second, 0)) == 1;
-    lock.unlock();
+    if (const std::optional<std::string> name = name_of(key)) touch(*name);
+}
+
+void CacheFolder::touch(const std::string& name) const {
+    const fs::path marked = native::from_utf8(path_of(name));
+    const bool is_only_version = versions_.count(hex_at(name, 0)) == 1;
     std::error_code ignored;  // A cache that is only readable still serves.
     const fs::file_time_type now = fs::file_time_type::clock::now();
     // Marking it costs more than reading it, and for an only version the hour is near enough.

@@ -28,7 +28,7 @@ public:
                                             DiskFiles::Access access = DiskFiles::Access::copy) const;
 
     /// Whether there is a file to `read`, which may yet prove damaged.
-    [[nodiscard]] bool has(std::uint64_t key) const;
+    [[nodiscard]] bool has(std::uint64_t key) const { return name_of(key).has_value(); }
 
     /// As `read` does, without reading it.
     void mark_used(std::uint64_t key) const;
@@ -52,6 +52,8 @@ public:
 
 private:
     [[nodiscard]] std::string path_of(const std::string& name) const { return path_ + "/" + name; }
+    [[nodiscard]] std::optional<std::string> name_of(std::uint64_t key) const;
+    void touch(const std::string& name) const;
 
     std::string path_;
     std::uint64_t world_ = 0;
