@@ -1,5 +1,6 @@
 # CPack runs this on Linux, on the installed files, before it packs them.
 cmake_policy(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/DebianOwner.cmake)
 set(root "${CPACK_TEMPORARY_DIRECTORY}")
 
 # Debian wants compressed man pages, and its zsh looks in a folder of its own.
@@ -10,9 +11,7 @@ endfunction()
 
 # Copies the licence of the Debian package that a library came from, under that package's name and version.
 function(copy_licence library folder)
-  string(REGEX REPLACE "^/usr" "" path "${library}")  # A package may list either /lib or /usr/lib.
-  execute_process(COMMAND dpkg-query --search "${path}" "/usr${path}" OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" package "${owner}")
+  vegbake_debian_owner("${library}" package)
   if(NOT EXISTS "/usr/share/doc/${package}/copyright")
     message(WARNING "Found no licence for ${library}; add it to the archive before you pass that on")
     return()

@@ -268,19 +268,24 @@ TEST_CASE("an expression may read another in the middle of its own work") {
     CHECK(scene.error(outer, scatter({0, 0}, {8, 8}, 333), [](double a, double b) { return -a - b; }) == 0);
 }
 
-TEST_CASE("a curve gives a batch what it gives each value, at its steps and ends too") {
-    const std::vector<Response::Knot> knots{{1, 0.2}, {1, 0.9}, {3, 0.1}, {4, 2}, {4, 0.5}, {7, 0}};
-    const std::vector<double> values{-unbounded, -5, 1, 1.5, 3, 3.3, 4, 6.9, 7, 8, unbounded, no_value};
-    for (auto first = knots.begin(); first != knots.end(); ++first) {
-        for (auto last = first; last != knots.end(); ++last) {
-            const Response curve{Response::Kind::curve, 0, 0, 0, 0, false, {first, last + 1}};
-            std::vector<double> products(values.size(), 0.7), expected;
-            multiply_by_response(curve, values, products);
-            expected.reserve(values.size());
-            for (const double value : values) expected.push_back(0.7 * respond(curve, value));
-            CHECK(products == expected);
+TEST_CASE("a curve gives a batch and each value the factor between its knots, at its steps and ends too") {
+    const std::vector<double> values{-unbounded, -5, 1, 1.5, 3, 3.5, 4, 6, 8, 9, unbounded, no_value};
+    const auto check = [&](const std::vector<Response::Knot>& knots, const std::vector<double>& expected) {
+        const Response curve{Response::Kind::curve, 0, 0, 0, 0, false, knots};
+        std::vector<double> products(values.size(), 0.7);
+        multiply_by_response(curve, values, products);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            CAPTURE(knots.size(), values[i]);
+            CHECK(respond(curve, values[i]) == expected.at(i));
+            CHECK(products[i] == 0.7 * expected.at(i));
         }
-    }
+    };
+    check({{3, 2}}, {2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0});
+    check({{3, 2}, {3, 4}}, {2, 2, 2, 2, 4, 4, 4, 4, 4, 4, 4, 0});
+    check({{1, 0}, {3, 4}}, {0, 0, 0, 1, 4, 4, 4, 4, 4, 4, 4, 0});
+    check({{3, 0}, {4, 2}, {4, 3}}, {0, 0, 0, 0, 0, 1, 3, 3, 3, 3, 3, 0});
+    check({{1, 3}, {1, 1}, {3, 0.5}, {4, 2}, {4, 0.5}, {8, 0}},
+          {3, 3, 1, 0.875, 0.5, 1.25, 0.5, 0.25, 0, 0, 0, 0});
 }
 
 TEST_CASE("a rival takes ground by its priority and viability") {

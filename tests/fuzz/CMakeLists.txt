@@ -17,7 +17,7 @@
 option(VEGBAKE_FUZZ "Build a libFuzzer program for each fuzz target; ./dev fuzz does this" OFF)
 
 list(TRANSFORM library_modules PREPEND vegbake_ OUTPUT_VARIABLE fuzzed)
-list(APPEND fuzzed vegbake_export vegbake_fit)
+list(APPEND fuzzed vegbake_bake vegbake_export vegbake_fit)
 
 # The viewer is optional, but this one of its files needs only the library.
 add_library(edits_text STATIC ${PROJECT_SOURCE_DIR}/src/tool/viewer/edits_text.cpp)

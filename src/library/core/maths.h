@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 namespace vegbake::impl {
 
@@ -56,7 +57,8 @@ constexpr double mix(Range range, double share) {
 }
 
 /// Like std::min and std::max, NaN in `a` being kept, but by value, which compilers vectorise better.
-constexpr double min_of(double a, double b) {
+template <class Real = double>
+constexpr Real min_of(std::type_identity_t<Real> a, std::type_identity_t<Real> b) {
     return b < a ? b : a;
 }
 constexpr double max_of(double a, double b) {

@@ -37,10 +37,6 @@ const RimDetail& rim_detail(int shift) {
     return spacing_of(shift) >= 16 * rough_rim.snap ? rough_rim : fine_rim;
 }
 
-constexpr float least_of(float a, float b) {
-    return a < b ? a : b;
-}
-
 /// Each node's squared distance from the nearest point, in spacings. Rows are worked on `width` nodes wide.
 template <int width>
 GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> points, float cap) {
@@ -70,9 +66,9 @@ GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> p
                 for (std::size_t k = 0; k < together; ++k)
                     down[k] = (static_cast<float>(row) - zs[k]) * (static_cast<float>(row) - zs[k]);
                 for (int i = 0; i < width; ++i) {
-                    const float squared = least_of(least_of(across[0][i] + down[0], across[1][i] + down[1]),
-                                                   least_of(across[2][i] + down[2], across[3][i] + down[3]));
-                    rows[row][i] = least_of(squared, rows[row][i]);
+                    const float one = min_of<float>(across[1][i] + down[1], across[0][i] + down[0]),
+                                other = min_of<float>(across[3][i] + down[3], across[2][i] + down[2]);
+                    rows[row][i] = min_of<float>(rows[row][i], min_of<float>(other, one));
                 }
             }
         }

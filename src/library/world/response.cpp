@@ -26,45 +26,34 @@ double bearing_band_factor(const Response& band, double bearing) {
     return std::min(ramp(inside, band.fade_low), ramp(width - inside, band.fade_high));
 }
 
-double curve_factor(const std::vector<Response::Knot>& curve, double value) {
-    if (std::isnan(value)) return 0;
-    const auto after =
-        std::find_if(curve.begin(), curve.end(), [&](auto knot) { return knot.value > value; });
-    if (after == curve.begin()) return after->factor;
-    const Response::Knot& before = after[-1];
-    if (after == curve.end()) return before.factor;
-    return mix(before.factor, after->factor, (value - before.value) / (after->value - before.value));
-}
-
-/// Each piece takes a pass of its own, which vectorises where a search for the piece would not.
-void multiply_by_curve(const std::vector<Response::Knot>& curve, std::span<const double> values,
-                       std::span<double> products) {
+/// Each piece is 1 outside its own stretch. A pass for each vectorises, where a search for the piece would
+/// not.
+template <class Use>
+void for_each_piece(const std::vector<Response::Knot>& curve, const Use& use) {
     for (std::size_t k = 0; k == 0 || k + 1 < curve.size(); ++k) {
         const bool is_last = k + 2 >= curve.size();
         const Response::Knot from = curve[k], to = is_last ? curve.back() : curve[k + 1];
         // The outer pieces go on for ever, and no value reaches a NaN.
         const double start = k == 0 ? -unbounded : from.value,
                      end = is_last ? std::numeric_limits<double>::quiet_NaN() : to.value;
-        fill_each(products, [=](std::size_t i) {
-            const double value = values[i];
+        use([=](double value) {
             double factor = mix(from.factor, to.factor, (value - from.value) / (to.value - from.value));
             factor = value >= from.value ? factor : 0;
             factor = value < from.value ? from.factor : factor;
             factor = value >= to.value ? to.factor : factor;
             factor = value < start ? 1 : factor;
-            return products[i] * (value >= end ? 1 : factor);
+            return value >= end ? 1 : factor;
         });
     }
 }
 
-/// Chooses the response's function once, for `use` to apply to many values.
+/// A response is a product of functions of its value. Gives each to `use`, to apply to many values.
 template <class Use>
-auto with_function(const Response& response, const Use& use) {
+void for_each_function(const Response& response, const Use& use) {
     switch (response.kind) {
         case Response::Kind::value: return use([](double value) { return saturate(value); });
         case Response::Kind::inverse: return use([](double value) { return saturate(1 - value); });
-        case Response::Kind::curve:
-            return use([&](double value) { return curve_factor(response.curve, value); });
+        case Response::Kind::curve: return for_each_piece(response.curve, use);
         case Response::Kind::band: break;
     }
     if (response.wraps) return use([&](double value) { return bearing_band_factor(response, value); });
@@ -84,13 +73,14 @@ auto with_function(const Response& response, const Use& use) {
 }  // namespace
 
 double respond(const Response& response, double value) {
-    return with_function(response, [&](const auto& factor) { return factor(value); });
+    double product = 1;
+    for_each_function(response, [&](const auto& factor) { product *= factor(value); });
+    return product;
 }
 
 void multiply_by_response(const Response& response, std::span<const double> values,
                           std::span<double> products) {
-    if (response.kind == Response::Kind::curve) return multiply_by_curve(response.curve, values, products);
-    with_function(response, [=](const auto factor) {
+    for_each_function(response, [=](const auto factor) {
         fill_each(products, [=](std::size_t i) { return products[i] * factor(values[i]); });
     });
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "bake/patch.h"
 #include "bake/rebake.h"
 #include "bake/warnings.h"
 #include "format/digests.h"

@@ -53,31 +53,6 @@ Dependencies all_dependencies(const Setup& setup, const Reach& reach) {
     return all;
 }
 
-std::vector<SelectedCell> select_cells(const Grower& grower, Finisher& finisher, const Rect& patch) {
-    std::vector<SelectedCell> cells;
-    grower.select_cells(patch, finisher, [&](SelectedCell&& cell) { cells.push_back(std::move(cell)); });
-    return cells;
-}
-
-PatchAccount account_of(const Header& header, std::span<const SelectedCell> cells) {
-    PatchAccount account{std::vector<Funnel>(header.species.size())};
-    for (const SelectedCell& cell : cells) {
-        for (std::size_t i = 0; i < account.funnels.size(); ++i) account.funnels[i] += cell.grown.funnels[i];
-        account.thinned.insert(account.thinned.end(), cell.grown.thinned.begin(), cell.grown.thinned.end());
-    }
-    return account;
-}
-
-std::vector<EncodedCell> dress_and_encode(const Header& header, Finisher& finisher,
-                                          std::span<SelectedCell> cells) {
-    std::vector<EncodedCell> encoded;
-    for (SelectedCell& cell : cells) {
-        std::vector<Plant> plants = finisher.dress(cell);
-        if (!plants.empty()) encoded.push_back(encode_cell(header, cell.grown.cell, plants));
-    }
-    return encoded;
-}
-
 void append(GrownLayer& to, const GrownLayer& more) {
     append(to.stems, more.stems);
     to.losses.insert(to.losses.end(), more.losses.begin(), more.losses.end());
@@ -233,13 +208,15 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
                         const Rect& tallied) {
     const int shift = stored_shift(setup_.plan.layers[index]);
     GrownLayer all;
-    std::vector<Rect> gaps;
-    bool keeps_any = false;
+    std::vector<Rect> gaps, barren;
     std::map<Cell, Missing> missing;
     for (const Rect& tile : Tiling{block, {}, shift}.blocks_over(block)) {
         if (setup_.locks.hold_all(tile)) continue;
         const Lookup lookup = key_of_layer(around, index, tile, tallied);
-        if (lookup.barren) continue;
+        if (lookup.barren) {
+            barren.push_back(tile);
+            continue;
+        }
         if (lookup.key) {
             const std::lock_guard lock(counting_);
             for (const Cell square : squares_of(tile, tallied)) layer_keys_[square].push_back(*lookup.key);
@@ -247,22 +224,17 @@ GrownLayer Rebake::grow(const Surroundings& around, std::size_t index, const Rec
         const Bytes bytes = lookup.key ? cache_.read(*lookup.key).value_or(Bytes{}) : Bytes{};
         if (const std::optional<StoredLayer> kept = unpack_layer(bytes.view)) {
             append(all, kept->grown);
-            keeps_any = true;
             continue;
         }
         Missing& its = missing[tile_at({tile.x0, tile.z0}, shift)] = {tile, lookup.key, tile};
         if (lookup.key) salvage(around, index, tallied, its);
         if (!its.stale.empty()) gaps.push_back(its.stale);
-        keeps_any = keeps_any || its.stale != tile;
     }
     for (const Rect& gap : gaps) {
         const std::lock_guard lock(counting_);
         for (const Cell square : squares_of(gap, tallied)) grown_.insert(square);
     }
-    // Barren tiles cost nothing to grow, so they need not part the rest.
-    if (!gaps.empty() && !keeps_any)
-        gaps = {std::accumulate(gaps.begin(), gaps.end(), Rect{}, [](Rect a, Rect b) { return hull(a, b); })};
-    for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin())) {
+    for (const Rect& gap : joined(gaps, setup_.plan.layers[index].margin(), barren)) {
         for (auto& [cell, grown] :
              cut_into_tiles(grow_layer(around, index, gap, {.area = part_within(gap, tallied)}), shift)) {
             const auto its = missing.find(cell);
@@ -346,12 +318,6 @@ CacheUse Rebake::use() const {
     const Rect tiles = grid_cover(header_.area.front(), stored_tile_shift);
     const std::lock_guard lock(counting_);
     return {static_cast<std::size_t>(tiles.width() * tiles.depth()), grown_.size()};
-}
-
-FinishedPatch finish_patch(const Header& header, const Grower& grower, const Rect& patch) {
-    Finisher finisher = grower.finisher();
-    std::vector<SelectedCell> cells = select_cells(grower, finisher, patch);
-    return {dress_and_encode(header, finisher, cells), account_of(header, cells)};
 }
 
 }  // namespace vegbake::impl

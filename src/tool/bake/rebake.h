@@ -23,11 +23,6 @@
 
 namespace vegbake::impl {
 
-struct FinishedPatch {
-    std::vector<EncodedCell> cells;
-    PatchAccount account;
-};
-
 /// Thread-safe.
 class Rebake {
 public:
@@ -83,8 +78,5 @@ private:
     std::map<Cell, std::vector<std::uint64_t>>
         layer_keys_;  ///< Of those that were used, by the area's tiles.
 };
-
-/// Without a cache.
-FinishedPatch finish_patch(const Header& header, const Grower& grower, const Rect& patch);
 
 }  // namespace vegbake::impl

@@ -8,9 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "format/writer.h"
+#include "bake/patch.h"
 #include "placement/blocks/tiling.h"
-#include "placement/direction/budget.h"
 
 namespace vegbake::impl {
 
@@ -26,12 +25,6 @@ using StripKeys = std::array<std::uint64_t, 2 << strips_shift>;
 struct StoredLayer {
     StripKeys strips{};
     GrownLayer grown;
-};
-
-/// What a bake needs of a patch beside its cells.
-struct PatchAccount {
-    std::vector<Funnel> funnels;  ///< By species.
-    std::vector<BudgetCell> thinned;
 };
 
 struct StoredSummary {

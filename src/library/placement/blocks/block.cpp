@@ -72,8 +72,15 @@ std::span<const Loss> Block::losses_in(Cell cell) const {
     return in_cell(losses_, cell);
 }
 
-std::vector<Rect> joined(std::vector<Rect> rects, std::int32_t margin) {
-    const auto cost = [&](const Rect& rect) { return hectares(grown(rect, margin)); };
+std::vector<Rect> joined(std::vector<Rect> rects, std::int32_t margin, std::span<const Rect> barren) {
+    const auto cost = [&](const Rect& rect) {
+        const Rect ground = grown(rect, margin);
+        double sum = hectares(ground);
+        for (const Rect& part : barren) {
+            if (const Rect shared = intersection(ground, part); !shared.empty()) sum -= hectares(shared);
+        }
+        return sum;
+    };
     for (std::size_t i = 0; i < rects.size(); ++i) {
         for (std::size_t j = i + 1; j < rects.size(); ++j) {
             const Rect both = hull(rects[i], rects[j]);

@@ -62,6 +62,7 @@ std::vector<BlockPart> cover(TileCache<Tile, BlockKey>& cache, const BlockKey& w
 }
 
 /// Joins rectangles into their hull wherever that costs less, if each costs its area with a margin.
-std::vector<Rect> joined(std::vector<Rect> rects, std::int32_t margin);
+/// Ground in `barren`, whose parts do not overlap, costs nothing.
+std::vector<Rect> joined(std::vector<Rect> rects, std::int32_t margin, std::span<const Rect> barren = {});
 
 }  // namespace vegbake::impl
