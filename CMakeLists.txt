@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vegbake VERSION 1.0.0 LANGUAGES CXX
+project(vegbake VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Bakes the vegetation of large game terrains")
 
 include(CMakeDependentOption)

@@ -19,7 +19,8 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 get_property(file_libraries GLOBAL PROPERTY VEGBAKE_LIBRARIES)
 list(REMOVE_DUPLICATES file_libraries)
 configure_file(cmake/vegbake-config.cmake.in package/vegbake-config.cmake @ONLY)
-write_basic_package_version_file(package/vegbake-config-version.cmake COMPATIBILITY SameMajorVersion)
+# A game that was written for an earlier release still builds.
+write_basic_package_version_file(package/vegbake-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/vegbake-config.cmake
               ${PROJECT_BINARY_DIR}/package/vegbake-config-version.cmake
               cmake/VegbakeLibraries.cmake cmake/VegbakeWorld.cmake
