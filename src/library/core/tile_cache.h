@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -34,6 +35,7 @@ public:
     private:
         friend TileCache;
         std::mutex computing_;
+        std::atomic<bool> ready_{false};
         std::shared_ptr<const Tile> tile_;
         // The cache's mutex guards the rest.
         std::size_t bytes_ = 0;
@@ -70,9 +72,11 @@ public:
 
     template <class Compute>
     std::shared_ptr<const Tile> tile_of(Entry& held, const Compute& compute) {
+        if (held.ready_) return held.tile_;
         const std::lock_guard lock(held.computing_);
-        if (!held.tile_) {
+        if (!held.ready_) {
             held.tile_ = std::make_shared<const Tile>(compute());
+            held.ready_ = true;
             add_bytes(held, held.tile_->bytes());
         }
         return held.tile_;

@@ -15,8 +15,6 @@ struct Loss {
     SpeciesId species = 0;
     Outcome outcome;
     std::uint64_t count = 0;
-
-    [[nodiscard]] Point position() const { return at; }
 };
 
 /// Notes what became of the candidates that were lost in an area.

@@ -2,14 +2,15 @@
 
 #include <numeric>
 
-#include "placement/by_cell.h"
-
 namespace vegbake::impl {
 
 Block::Block(const Rect& area, const Layer& layer, GrownLayer&& grown)
-    : cells_(grid_cover(area, cell_shift)), losses_(std::move(grown.losses)) {
-    sort_by_cell(losses_);
-    losses_.shrink_to_fit();
+    : cells_(grid_cover(area, cell_shift)), losses_(grown.losses.size()) {
+    if (!losses_.empty())
+        loss_starts_ = sort_into_bins(
+            losses_.size(), index_of({cells_.x0, cells_.z1}),
+            [&](std::size_t i) { return index_of(cell_at(grown.losses[i].at)); },
+            [&](std::size_t i, std::size_t place) { losses_[place] = grown.losses[i]; });
     if (grown.stems.empty()) return;
 
     // A counting sort.
@@ -56,8 +57,7 @@ void Block::append_within(const Rect& area, Buffer<Stem>& out) const {
     const Rect wanted = intersection(grid_cover(area, cell_shift), cells_);
     for (Cell cell{0, wanted.z0}; cell.z < wanted.z1; ++cell.z) {
         for (cell.x = wanted.x0; cell.x < wanted.x1; ++cell.x) {
-            const std::uint32_t* const start =
-                &starts_[(cell.z - cells_.z0) * cells_.width() + (cell.x - cells_.x0)];
+            const std::uint32_t* const start = &starts_[index_of(cell)];
             const std::span<const Stem> some = std::span(stems_).subspan(start[0], start[1] - start[0]);
             if (intersection(area, bounds_of(cell)) == bounds_of(cell)) {
                 append(out, some);
@@ -69,7 +69,9 @@ void Block::append_within(const Rect& area, Buffer<Stem>& out) const {
 }
 
 std::span<const Loss> Block::losses_in(Cell cell) const {
-    return in_cell(losses_, cell);
+    if (losses_.empty()) return {};
+    const std::uint32_t* const start = &loss_starts_[index_of(cell)];
+    return std::span(losses_).subspan(start[0], start[1] - start[0]);
 }
 
 std::vector<Rect> joined(std::vector<Rect> rects, std::int32_t margin, std::span<const Rect> barren) {

@@ -19,17 +19,24 @@ public:
     /// Appends them cell by cell, and within a cell species by species.
     void append_within(const Rect& area, Buffer<Stem>& out) const;
 
+    /// The cell is one of the block's.
     [[nodiscard]] std::span<const Loss> losses_in(Cell cell) const;
 
     [[nodiscard]] std::size_t bytes() const {
-        return stems_.capacity() * sizeof(Stem) + starts_.capacity() * 4 + losses_.capacity() * sizeof(Loss);
+        return stems_.capacity() * sizeof(Stem) + (starts_.capacity() + loss_starts_.capacity()) * 4 +
+               losses_.capacity() * sizeof(Loss);
     }
 
 private:
+    [[nodiscard]] std::size_t index_of(Cell cell) const {
+        return static_cast<std::size_t>((cell.z - cells_.z0) * cells_.width() + (cell.x - cells_.x0));
+    }
+
     Rect cells_;
     Buffer<Stem> stems_;
-    std::vector<std::uint32_t> starts_;  ///< Each cell's first stem, and then the end. Empty with no stems.
     std::vector<Loss> losses_;
+    /// Each cell's first, and then the end. Empty where there are none at all.
+    std::vector<std::uint32_t> starts_, loss_starts_;
 };
 
 struct BlockKey {
