@@ -147,10 +147,9 @@ public:
 
     Interval bound(FieldBounder& bounder) const override {
         Fields::State& shared = bounder.shared();
-        const Interval rough = bound_by_labels(shared, source_, grown(bounder.box(), reach({})));
         // Over a whole cell, the blend's nodes say little more than the labels do.
-        if (rough.exact() || source_.blend == 0 || bounder.side() > to_metres(cell_units) * 0.75)
-            return rough;
+        if (source_.blend == 0 || bounder.side() > to_metres(cell_units) * 0.75)
+            return bound_by_labels(shared, source_, grown(bounder.box(), reach({})));
         return clamped(
             interpolated(bound_grid(bounder.sampler(), grid(shared), builder(shared), bounder.box())),
             range());
