@@ -93,34 +93,37 @@ GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift,
     const MapView& view = shared.map(region.labels);
     const PixelRun columns(view.axes.x, nodes.x0, nodes.x1, shift, half_side),
         rows(view.axes.z, nodes.z0, nodes.z1, shift, half_side);
-    const auto width = static_cast<std::size_t>(nodes.width());
-    GridTile tile{std::vector<float>(width * width)};
-    std::vector<NodeSums> norths(width);  // The area north of each row of squares.
-    vectorised([&, spacing = static_cast<double>(1 << shift), side = static_cast<double>(2 * half_side)] {
-        NodeSums areas{};
-        std::size_t begun = 0, ended = 0;
-        for (std::int32_t row = 0; row < rows.count(); ++row) {
-            const NodeSums lengths =
-                lengths_in_row(*view.raster, region.label, columns, rows.first + row, spacing, side);
-            const double north = rows.edges[row], south = rows.edges[row + 1];
-            const auto areas_to = [&](double place) {
-                NodeSums sums;
-                for (std::size_t x = 0; x < sums.size(); ++x)
-                    sums[x] = areas[x] + lengths[x] * (place - north);
-                return sums;
-            };
-            for (; begun < width && static_cast<double>(begun) * spacing <= south; ++begun)
-                norths[begun] = areas_to(static_cast<double>(begun) * spacing);
-            for (; ended < width && static_cast<double>(ended) * spacing + side <= south; ++ended) {
-                const NodeSums sums = areas_to(static_cast<double>(ended) * spacing + side);
-                for (std::size_t x = 0; x < width; ++x)
-                    tile.values[ended * width + x] =
-                        static_cast<float>((sums[x] - norths[ended][x]) / (side * side));
+    const auto width = static_cast<int>(nodes.width());
+    alignas(32) std::array<NodeSums, 33> norths;  // The area north of each row of squares.
+    alignas(32) std::array<NodeRow, 33> shares{};
+    vectorised(
+        [&, width, spacing = static_cast<double>(1 << shift), side = static_cast<double>(2 * half_side)] {
+            NodeSums areas{};
+            int begun = 0, ended = 0;
+            for (std::int32_t row = 0; row < rows.count(); ++row) {
+                const NodeSums lengths =
+                    lengths_in_row(*view.raster, region.label, columns, rows.first + row, spacing, side);
+                const double north = rows.edges[row], south = rows.edges[row + 1];
+                const auto area_to = [&](double place, std::size_t x) {
+                    return areas[x] + lengths[x] * (place - north);
+                };
+                for (; begun < width && begun * spacing <= south; ++begun) {
+                    VEGBAKE_VECTOR_LOOP
+                    for (std::size_t x = 0; x < areas.size(); ++x)
+                        norths[begun][x] = area_to(begun * spacing, x);
+                }
+                for (; ended < width && ended * spacing + side <= south; ++ended) {
+                    VEGBAKE_VECTOR_LOOP
+                    for (std::size_t x = 0; x < areas.size(); ++x) {
+                        const double area = area_to(ended * spacing + side, x) - norths[ended][x];
+                        shares[ended][x] = static_cast<float>(area / (side * side));
+                    }
+                }
+                VEGBAKE_VECTOR_LOOP
+                for (std::size_t x = 0; x < areas.size(); ++x) areas[x] = area_to(south, x);
             }
-            areas = areas_to(south);
-        }
-    });
-    return compacted(std::move(tile));
+        });
+    return tile_of_rows(nodes, [&](std::int32_t z) { return shares[z - nodes.z0]; });
 }
 
 void sample_labels(FieldSampler& sampler, const RegionField& region, std::span<double> out) {
