@@ -1,5 +1,6 @@
 // What users stored with a release must open whole in every later one.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "support/catch.h"
 #include "support/sandbox.h"
@@ -26,6 +27,51 @@ TEST_CASE("an instance file of any release exports as it did then") {
     const Sandbox box;
     REQUIRE(box.vegbake({"export", from_release(release, "foliage.bin"), "-o", "now.csv"}).status == 0);
     CHECK(box.read("now.csv") == read_whole(from_release(release, "foliage.csv")));
+}
+
+TEST_CASE("info says of release 2's bake and thinned export all that it said then") {
+    const std::string name = GENERATE("foliage", "thinned");
+    const Sandbox box;
+    const nlohmann::json then = nlohmann::json::parse(read_whole(from_release(2, name + ".json"))).flatten();
+    const nlohmann::json now =
+        nlohmann::json::parse(box.vegbake({"info", from_release(2, name + ".bin"), "--json"}).out).flatten();
+    for (const auto& item : then.items()) {
+        CAPTURE(name, item.key());
+        CHECK(now.at(item.key()) == item.value());
+    }
+}
+
+TEST_CASE("shards of release 2 merge into its whole bake") {
+    const Sandbox box;
+    REQUIRE(box.vegbake(
+                   {"merge", from_release(2, "shard_0.bin"), from_release(2, "shard_1.bin"), "-o", "now.bin"})
+                .status == 0);
+    CHECK(box.read("now.bin") == read_whole(from_release(2, "foliage.bin")));
+}
+
+TEST_CASE("an instance file of release 2 keeps a species' own seed") {
+    const Sandbox box;
+    box.write("height.r8", read_whole(from_release(2, "height.r8")));
+    box.write("world.json", R"({
+        "terrain": {"size": [96, 80], "origin": [-32, -16], "heightmap": {"file": "height.r8", "range": [0, 100]}},
+        "species": {"metal": {"seed": "iron", "count": 6, "radius": 0.3}}})");
+    REQUIRE(box.vegbake({"world.json", "-o", "now.bin"}).status == 0);
+    CHECK_THAT(box.vegbake({"diff", from_release(2, "foliage.bin"), "now.bin"}).out,
+               has_text("metal: was named ore"));
+}
+
+// This alone may go, when the placement revision is raised.
+TEST_CASE("the rules of release 2 give the same plants, also with some ground locked to its bake") {
+    const std::string ground = GENERATE("x < -100", "x < 0", "x > 0", "z < 0");
+    CAPTURE(ground);
+    const Sandbox box;
+    const std::string lock =
+        R"(locked=[{"in": "approved", "from": ")" + from_release(2, "foliage.bin") + R"("}])";
+    REQUIRE(box.vegbake({"bake", from_release(2, "world.json"), "-o", "now.bin", "--set", lock, "--set",
+                         "fields.approved=" + ground})
+                .status == 0);
+    REQUIRE(box.vegbake({"export", "now.bin", "-o", "now.csv"}).status == 0);
+    CHECK(box.read("now.csv") == read_whole(from_release(2, "foliage.csv")));
 }
 
 TEST_CASE("an instance file of release 2 keeps its links to parents, which an export leaves out") {

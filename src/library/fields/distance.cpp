@@ -40,7 +40,7 @@ const RimDetail& rim_detail(int shift) {
 /// Each node's squared distance from the nearest point, in spacings. Rows are worked on `width` nodes wide.
 template <int width>
 GridTile splat_points(const Rect& nodes, std::span<const std::array<float, 2>> points, float cap) {
-    alignas(32) std::array<NodeRow, 33> rows;
+    alignas(32) std::array<NodeRow, most_node_rows> rows;
     const auto last_node = static_cast<std::int32_t>(nodes.width() - 1);
     vectorised([&rows, points, cap, last_node] {
         for (NodeRow& row : std::span(rows).first(last_node + 1)) row.fill(cap * cap);

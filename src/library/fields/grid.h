@@ -26,6 +26,8 @@ GridTile uniform_tile(float value);
 /// A uniform tile, if all of this one's values are equal.
 GridTile compacted(GridTile tile);
 
+inline constexpr std::size_t most_node_rows = 33;
+
 /// One row of a tile's nodes, padded so that loops over it vectorise.
 inline constexpr std::int32_t row_length = 40;
 using NodeRow = std::array<float, row_length>;

@@ -94,8 +94,8 @@ GridTile blend_tile(Fields::State& shared, const RegionField& region, int shift,
     const PixelRun columns(view.axes.x, nodes.x0, nodes.x1, shift, half_side),
         rows(view.axes.z, nodes.z0, nodes.z1, shift, half_side);
     const auto width = static_cast<int>(nodes.width());
-    alignas(32) std::array<NodeSums, 33> norths;  // The area north of each row of squares.
-    alignas(32) std::array<NodeRow, 33> shares{};
+    alignas(32) std::array<NodeSums, most_node_rows> norths;  // The area north of each row of squares.
+    alignas(32) std::array<NodeRow, most_node_rows> shares{};
     vectorised(
         [&, width, spacing = static_cast<double>(1 << shift), side = static_cast<double>(2 * half_side)] {
             NodeSums areas{};
