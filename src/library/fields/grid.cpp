@@ -23,13 +23,6 @@ GridTile uniform_tile(float value) {
     return {.uniform = {value, value}};
 }
 
-GridTile compacted(GridTile tile) {
-    const float first = tile.values[0];
-    if (std::all_of(tile.values.begin(), tile.values.end(), [&](float value) { return value == first; }))
-        return uniform_tile(first);
-    return tile;
-}
-
 GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_t)>& row_at) {
     GridTile tile;
     tile.values.reserve(static_cast<std::size_t>(nodes.width() * nodes.depth()));
@@ -37,7 +30,10 @@ GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_
         const NodeRow row = row_at(z);
         tile.values.insert(tile.values.end(), row.begin(), row.begin() + nodes.width());
     }
-    return compacted(std::move(tile));
+    const float first = tile.values[0];
+    if (std::all_of(tile.values.begin(), tile.values.end(), [&](float value) { return value == first; }))
+        return uniform_tile(first);
+    return tile;
 }
 
 GridReader::GridReader(FieldSampler& sampler, const Grid& grid, const BuildTile& build)

@@ -23,16 +23,13 @@ using BuildTile = std::function<GridTile(const Rect& nodes)>;
 
 GridTile uniform_tile(float value);
 
-/// A uniform tile, if all of this one's values are equal.
-GridTile compacted(GridTile tile);
-
 inline constexpr std::size_t most_node_rows = 33;
 
 /// One row of a tile's nodes, padded so that loops over it vectorise.
 inline constexpr std::int32_t row_length = 40;
 using NodeRow = std::array<float, row_length>;
 
-/// A tile whose rows of nodes come from `row_at(z)`.
+/// A tile whose rows of nodes come from `row_at(z)`. It is uniform if all are equal.
 GridTile tile_of_rows(const Rect& nodes, const std::function<NodeRow(std::int32_t)>& row_at);
 
 /// The nodes round each of a run of points, and where it lies among them.

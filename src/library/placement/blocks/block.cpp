@@ -17,11 +17,9 @@ Block::Block(const Rect& area, const Layer& layer, GrownLayer&& grown)
     std::vector<std::uint32_t> order(layer.species.back() + 1);
     for (std::uint32_t i = 0; i < layer.species.size(); ++i) order[layer.species[i]] = i;
     const auto kinds = static_cast<std::uint32_t>(layer.species.size());
-    const auto columns = static_cast<std::uint32_t>(cells_.width());
-    const auto bins = columns * static_cast<std::uint32_t>(cells_.depth()) * kinds;
-    const auto bin_of = [cells = cells_, columns, kinds, order = order.data()](const Stem& stem) {
-        const Cell cell = cell_at(stem.at);
-        return ((cell.z - cells.z0) * columns + (cell.x - cells.x0)) * kinds + order[stem.species];
+    const auto bins = static_cast<std::uint32_t>(cells_.width() * cells_.depth()) * kinds;
+    const auto bin_of = [&](const Stem& stem) {
+        return static_cast<std::uint32_t>(index_of(cell_at(stem.at))) * kinds + order[stem.species];
     };
     // Most stems follow one of their own bin, and are moved with it.
     const std::span<const Stem> stems = grown.stems;

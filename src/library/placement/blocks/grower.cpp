@@ -170,12 +170,11 @@ void Grower::gather(std::size_t layer, const Rect& area, Buffer<Stem>& out) cons
     // All that a block lacks is grown at once, since the request will come to need it.
     for (const Rect& rect : tilings_[layer].for_area(inside).blocks_over(inside)) {
         const BlockKey key = key_of_block(layer, rect);
-        if (!key.tallied.empty() || request_.store) {
-            block(layer, key)->append_within(intersection(rect, inside), out);
-            continue;
-        }
-        for (const BlockPart& part :
-             cover(state_.caches->blocks, key, setup.plan.layers[layer].margin(false))) {
+        const std::vector<BlockPart> parts =
+            key.tallied.empty() && !request_.store
+                ? cover(state_.caches->blocks, key, setup.plan.layers[layer].margin(false))
+                : std::vector<BlockPart>{{key, rect}};
+        for (const BlockPart& part : parts) {
             if (const Rect wanted = intersection(part.rect, inside); !wanted.empty())
                 block(layer, part.key)->append_within(wanted, out);
         }
